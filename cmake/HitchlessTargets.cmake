@@ -1,0 +1,44 @@
+# The two kinds of target that this project defines: installed modules and programs.
+
+function(hitchless_enable_warnings target)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 /utf-8)
+    else()
+        target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
+    endif()
+endfunction()
+
+# Defines and installs hitchless::<name> from the current folder's include/ and src/.
+function(hitchless_add_module name)
+    set(target hitchless_${name})
+    add_library(${target} ${ARGN})
+    add_library(hitchless::${name} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    target_include_directories(${target}
+        PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+        PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/src)
+    # Position-independent code would otherwise stop GCC from inlining within one file.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+    hitchless_enable_warnings(${target})
+    install(TARGETS ${target} EXPORT hitchless-targets)
+    install(DIRECTORY include/ TYPE INCLUDE)
+endfunction()
+
+# hitchless_add_program(<target> SOURCES ... LIBRARIES ...)
+function(hitchless_add_program target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    add_executable(${target} ${arg_SOURCES})
+    target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
+    hitchless_enable_warnings(${target})
+endfunction()
+
+# Defines the imported target <name>::<name> for a header-only library with no CMake package.
+function(hitchless_find_headers name header)
+    find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${ARGN} REQUIRED)
+    if(NOT TARGET ${name}::${name})
+        add_library(${name}::${name} INTERFACE IMPORTED)
+        target_include_directories(${name}::${name} INTERFACE ${${name}_INCLUDE_DIR})
+    endif()
+endfunction()

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include <hitchless/core/error.hpp>
+
+namespace hitchless {
+
+/// Owns a run of bytes, aligned to 64. It may be destroyed on any thread and at any time, also
+/// after its runtime. A runtime's buffers go back to it without a lock and are freed on a worker.
+class Buffer {
+public:
+    static constexpr std::size_t alignment = 64;
+
+    /// Takes back the memory of the buffers that it was given to.
+    class Owner {
+    public:
+        virtual void take_back(std::byte* memory, std::size_t size) noexcept = 0;
+
+    protected:
+        ~Owner() = default;
+    };
+
+    Buffer() = default;
+    Buffer(std::span<std::byte> memory, std::shared_ptr<Owner> owner) noexcept
+        : memory_(memory), size_(memory.size()), owner_(std::move(owner)) {}
+
+    Buffer(Buffer&& other) noexcept { swap(other); }
+    Buffer& operator=(Buffer&& other) noexcept {
+        Buffer(std::move(other)).swap(*this);
+        return *this;
+    }
+    ~Buffer() {
+        if (owner_) owner_->take_back(memory_.data(), memory_.size());
+    }
+
+    std::byte* data() noexcept { return memory_.data(); }
+    const std::byte* data() const noexcept { return memory_.data(); }
+    std::size_t size() const noexcept { return size_; }
+    bool empty() const noexcept { return size_ == 0; }
+
+    std::span<std::byte> bytes() noexcept { return memory_.first(size_); }
+    std::span<const std::byte> bytes() const noexcept { return memory_.first(size_); }
+    std::string_view text() const noexcept {
+        return {reinterpret_cast<const char*>(data()), size_};
+    }
+
+    /// Keeps at most the first `size` bytes. Frees nothing.
+    void truncate(std::size_t size) noexcept { size_ = size < size_ ? size : size_; }
+
+private:
+    void swap(Buffer& other) noexcept {
+        std::swap(memory_, other.memory_);
+        std::swap(size_, other.size_);
+        owner_.swap(other.owner_);
+    }
+
+    std::span<std::byte> memory_;
+    std::size_t size_ = 0;
+    std::shared_ptr<Owner> owner_;
+};
+
+/// Where readers and decoders get their memory.
+class BufferAllocator {
+public:
+    /// `size` uninitialised bytes, or `too_large` when memory has run out.
+    virtual Result<Buffer> allocate(std::size_t size) = 0;
+
+protected:
+    ~BufferAllocator() = default;
+};
+
+/// Allocates from the heap and reuses nothing. For any thread.
+BufferAllocator& heap_allocator() noexcept;
+
+}  // namespace hitchless

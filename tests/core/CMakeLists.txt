@@ -1,0 +1,1 @@
+hitchless_add_tests(core SOURCES error_test.cpp)
