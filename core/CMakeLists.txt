@@ -4,7 +4,29 @@ hitchless_find_headers(Asio asio.hpp)
 
 hitchless_add_module(core
     src/error.cpp
-    src/memory/buffer.cpp)
+    src/files.cpp
+    src/future_state.cpp
+    src/guarded.cpp
+    src/memory/buffer.cpp
+    src/memory/buffer_pool.cpp
+    src/memory/frame_pool.cpp
+    src/platform/doorbell_linux.cpp
+    src/platform/readable_file_posix.cpp
+    src/platform/threads_linux.cpp
+    src/pool/backlog.cpp
+    src/pool/pool.cpp
+    src/queue/dispatch.cpp
+    src/queue/main_queue.cpp
+    src/runner/runner.cpp
+    src/runner/schedule.cpp
+    src/runner/scope.cpp
+    src/runner/scope_state.cpp
+    src/runner/step_watch.cpp
+    src/runner/stepper.cpp
+    src/runner/strand.cpp
+    src/runner/suspend.cpp
+    src/runner/timer_heap.cpp
+    src/runtime.cpp)
 target_link_libraries(hitchless_core
     PUBLIC tl::expected Threads::Threads
     PRIVATE $<BUILD_INTERFACE:Asio::Asio>)

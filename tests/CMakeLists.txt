@@ -1,10 +1,11 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_library(hitchless_test_support INTERFACE)
-target_include_directories(hitchless_test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(hitchless_test_support INTERFACE hitchless::core GTest::gmock_main)
-target_compile_definitions(hitchless_test_support INTERFACE
+add_library(hitchless_test_support OBJECT support/allocations.cpp)
+hitchless_enable_warnings(hitchless_test_support)
+target_include_directories(hitchless_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(hitchless_test_support PUBLIC hitchless::core GTest::gmock_main)
+target_compile_definitions(hitchless_test_support PUBLIC
     HITCHLESS_SHARED_FOLDER="${PROJECT_SOURCE_DIR}/../shared")
 
 # hitchless_add_tests(<label> SOURCES ... [LIBRARIES ...]) defines the program <label>_tests.
@@ -12,8 +13,23 @@ function(hitchless_add_tests label)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
     hitchless_add_program(${label}_tests SOURCES ${arg_SOURCES}
                           LIBRARIES hitchless_test_support ${arg_LIBRARIES})
+    # Tests compile twice as fast this way, and the library under test is still optimised.
+    target_compile_options(${label}_tests PRIVATE $<$<CONFIG:Release>:$<$<NOT:$<BOOL:${MSVC}>>:-Og>>)
     gtest_discover_tests(${label}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                          NO_PRETTY_VALUES PROPERTIES LABELS ${label})
+endfunction()
+
+# hitchless_add_refusal(<name> <source> <words>) checks that <source>, with the macro <name> defined,
+# fails to compile with <words> in the message.
+function(hitchless_add_refusal name source words)
+    add_library(refusal_${name} OBJECT EXCLUDE_FROM_ALL ${source})
+    target_link_libraries(refusal_${name} PRIVATE hitchless::core ${ARGN})
+    target_compile_definitions(refusal_${name} PRIVATE ${name})
+    set_target_properties(refusal_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    add_test(NAME Refuses.${name} COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR}
+                                          --target refusal_${name} --config $<CONFIG>)
+    set_tests_properties(Refuses.${name} PROPERTIES
+        PASS_REGULAR_EXPRESSION ${words} RESOURCE_LOCK build_folder LABELS refusals)
 endfunction()
 
 add_subdirectory(core)

@@ -1,1 +1,25 @@
-hitchless_add_tests(core SOURCES error_test.cpp)
+hitchless_add_tests(core SOURCES
+    error_test.cpp
+    files_test.cpp
+    future_test.cpp
+    memory/buffer_pool_test.cpp
+    pool/pool_test.cpp
+    queue/budget_test.cpp
+    queue/inbox_test.cpp
+    runner/cancellation_test.cpp
+    runner/task_test.cpp
+    runner/waits_test.cpp
+    shutdown_test.cpp)
+target_include_directories(core_tests PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
+target_link_libraries(core_tests PRIVATE Asio::Asio)
+
+# The stack must stay flat without the optimiser's help.
+set_source_files_properties(runner/task_test.cpp PROPERTIES
+    COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+
+hitchless_add_refusal(FOREIGN_AWAITABLE refusals.cpp "awaits only Hitchless's own")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    foreach(call RUN UNTIL SPAWN)
+        hitchless_add_refusal(OWNING_LAMBDA_IN_AWAITED_${call} refusals.cpp "Store the call's result")
+    endforeach()
+endif()

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <hitchless/core/buffer.hpp>
+#include <hitchless/core/error.hpp>
+
+namespace hitchless {
+
+/// Somewhere that assets come from. Its methods run on workers, several at once, and may block.
+/// Paths are relative, use `/`, hold no `.` or `..`, and match in exact letter case.
+class Source {
+public:
+    virtual ~Source() = default;
+
+    /// Names the source in errors. Any thread.
+    virtual std::string name() const = 0;
+
+    /// Called once. No method below is called before it has succeeded.
+    virtual Result<> open() { return {}; }
+
+    /// The whole file. `not_found` lets earlier mounts answer; any other error fails the load.
+    /// A file over `max_bytes` is `too_large`.
+    virtual Result<Buffer> read(const std::string& path, std::size_t max_bytes,
+                                BufferAllocator& allocator) = 0;
+
+    /// The paths of all files, in any order.
+    virtual Result<std::vector<std::string>> list() = 0;
+
+    /// A file whose path differs from `path` only in letter case, to explain a failed load.
+    virtual std::optional<std::string> find_ignoring_case(const std::string& /*path*/) {
+        return std::nullopt;
+    }
+};
+
+}  // namespace hitchless

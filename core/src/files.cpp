@@ -1,0 +1,47 @@
+#include <hitchless/core/files.hpp>
+#include <hitchless/core/runtime.hpp>
+
+#include "platform/readable_file.hpp"
+
+namespace hitchless {
+namespace {
+
+Result<Buffer> read_range(const platform::ReadableFile& file, const ReadOptions& options,
+                          BufferAllocator& allocator) {
+    using std::to_string;
+    if (options.offset > file.size() || options.size > file.size() - options.offset) {
+        return fail(ErrorCode::invalid_argument, "the range at byte " + to_string(options.offset) +
+                                                     " runs past the end of the file, which has " +
+                                                     to_string(file.size()) + " bytes");
+    }
+    const std::uint64_t size = options.size.value_or(file.size() - options.offset);
+    if (size > options.max_bytes) {
+        return fail(ErrorCode::too_large, to_string(size) + " bytes is over the limit of " +
+                                              to_string(options.max_bytes) + " (max_bytes)");
+    }
+    Result<Buffer> buffer = allocator.allocate(static_cast<std::size_t>(size));
+    if (!buffer) return buffer;
+    if (const Result<> read = file.read(options.offset, buffer->bytes()); !read) {
+        return fail(read.error());
+    }
+    return buffer;
+}
+
+}  // namespace
+
+Result<Buffer> read_file_blocking(const std::string& path, ReadOptions options,
+                                  BufferAllocator& allocator) {
+    const Result<platform::ReadableFile> file = platform::ReadableFile::open(path);
+    Result<Buffer> buffer = file ? read_range(*file, options, allocator) : fail(file.error());
+    if (!buffer) return fail(buffer.error().about(path));
+    return buffer;
+}
+
+Future<Buffer> read_file(Runtime& runtime, std::string path, ReadOptions options) {
+    auto read = [path = std::move(path), options, &allocator = runtime.buffers()] {
+        return read_file_blocking(path, options, allocator);
+    };
+    return runtime.run(std::move(read), options.priority);
+}
+
+}  // namespace hitchless

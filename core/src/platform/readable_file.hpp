@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
+
+#include <hitchless/core/error.hpp>
+
+namespace hitchless::platform {
+
+/// An open regular file. Errors give the cause but not the path.
+class ReadableFile {
+public:
+    /// Refuses folders, pipes and devices without blocking on them. A folder is `not_found`.
+    static Result<ReadableFile> open(const std::string& path);
+
+    ReadableFile(ReadableFile&& other) noexcept
+        : descriptor_(std::exchange(other.descriptor_, -1)), size_(other.size_) {}
+    ~ReadableFile();
+
+    /// As it was when the file was opened.
+    std::uint64_t size() const noexcept { return size_; }
+
+    /// Fills all of `destination`. Several threads may read at once.
+    Result<> read(std::uint64_t offset, std::span<std::byte> destination) const;
+
+private:
+    explicit ReadableFile(int descriptor) noexcept : descriptor_(descriptor) {}
+
+    int descriptor_;
+    std::uint64_t size_ = 0;
+};
+
+}  // namespace hitchless::platform

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <list>
+
+#include <hitchless/core/detail/dispatch.hpp>
+
+#include "queue/inbox.hpp"
+#include "queue/priority_lanes.hpp"
+
+namespace hitchless::detail {
+
+/// The jobs that wait for a worker, by priority. Not thread-safe.
+class Backlog {
+public:
+    enum class Throttles : bool { obeyed, ignored };
+
+    void add(Inbox<Job>::Batch jobs);
+
+    /// Whether `pop` would give a job.
+    bool has_work() const noexcept { return startable(Throttles::obeyed) != 0; }
+
+    /// Null if no job may start.
+    Job* pop(Throttles throttles = Throttles::obeyed) noexcept;
+
+private:
+    /// The jobs that share a throttle, so that a shut throttle is passed over in one step. A group
+    /// exists only while it has a job, which keeps its throttle alive.
+    struct Group {
+        unsigned startable(Throttles throttles) const noexcept;
+
+        const Throttle* throttle = nullptr;
+        PriorityLanes<Job> lanes;
+    };
+
+    Group& group_of(const Job& job);
+    unsigned startable(Throttles throttles) const noexcept;
+
+    std::list<Group> groups_;
+    std::list<Group> spare_groups_;
+    LanePicker picker_;
+};
+
+}  // namespace hitchless::detail

@@ -1,0 +1,125 @@
+#include "pool/pool.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include <asio/executor_work_guard.hpp>
+#include <asio/io_context.hpp>
+#include <asio/steady_timer.hpp>
+
+#include "platform/doorbell.hpp"
+#include "platform/threads.hpp"
+#include "pool/backlog.hpp"
+#include "queue/dispatcher.hpp"
+
+namespace hitchless::detail {
+namespace {
+
+unsigned default_worker_count() {
+    return std::clamp(std::thread::hardware_concurrency(), 3U, 17U) - 1;
+}
+
+/// Runs a context on a thread of its own. Destroying it stops the whole context and joins.
+class ContextThread {
+public:
+    enum class Role : bool { worker, network };
+
+    ContextThread(asio::io_context& context, Role role)
+        : context_(context), thread_([&context, role] {
+              platform::name_this_thread(role == Role::worker ? "hitchless work" : "hitchless net");
+              if (role == Role::worker) platform::lower_this_threads_priority();
+              const auto keep_running = asio::make_work_guard(context);
+              context.run();
+          }) {}
+
+    ~ContextThread() {
+        context_.stop();
+        thread_.join();
+    }
+
+private:
+    asio::io_context& context_;
+    std::thread thread_;
+};
+
+}  // namespace
+
+class Pool::Threads {
+public:
+    Threads(Dispatcher& dispatcher, unsigned workers)
+        : dispatcher_(dispatcher), listener_(dispatcher.doorbell, work_, [this] { serve(); }) {
+        while (workers_.size() < workers) {
+            workers_.push_back(std::make_unique<ContextThread>(work_, ContextThread::Role::worker));
+        }
+    }
+
+    ~Threads() {
+        work_.stop();
+        workers_.clear();
+        backlog_.add(dispatcher_.to_workers.close());
+        while (Job* job = backlog_.pop(Backlog::Throttles::ignored)) job->abandon_on_worker();
+    }
+
+    unsigned workers() const noexcept { return static_cast<unsigned>(workers_.size()); }
+    asio::io_context& network() noexcept { return network_; }
+
+    void beat_after(Duration period, std::function<void()> beat) {
+        heartbeat_.expires_after(period);
+        heartbeat_.async_wait([this, period, beat = std::move(beat)](asio::error_code) mutable {
+            beat();
+            beat_after(period, std::move(beat));
+        });
+    }
+
+private:
+    void serve() {
+        dispatcher_.answer_doorbell();
+        while (Job* job = next_job()) job->run_on_worker();
+    }
+
+    Job* next_job() {
+        // Relaxed: it guards no data, and the join orders what follows.
+        if (dispatcher_.stopped.load(std::memory_order_relaxed)) return nullptr;
+        std::unique_lock lock(backlog_mutex_);
+        backlog_.add(dispatcher_.to_workers.take());
+        Job* job = backlog_.pop();
+        const bool more = backlog_.has_work();
+        lock.unlock();
+        if (more) dispatcher_.wake_worker();
+        return job;
+    }
+
+    Dispatcher& dispatcher_;
+    std::mutex backlog_mutex_;  // Never taken by the main thread.
+    Backlog backlog_;
+
+    asio::io_context network_{1};
+    asio::steady_timer heartbeat_{network_};
+    ContextThread network_thread_{network_, ContextThread::Role::network};
+
+    asio::io_context work_;
+    platform::Doorbell::Listener listener_;
+    std::vector<std::unique_ptr<ContextThread>> workers_;
+};
+
+Pool::Pool(Dispatcher& dispatcher, unsigned workers)
+    : threads_(
+          std::make_unique<Threads>(dispatcher, workers > 0 ? workers : default_worker_count())) {}
+
+Pool::~Pool() = default;
+
+unsigned Pool::workers() const noexcept {
+    return threads_->workers();
+}
+
+asio::io_context& Pool::network() noexcept {
+    return threads_->network();
+}
+
+void Pool::start_heartbeat(Duration period, std::function<void()> beat) {
+    threads_->beat_after(period, std::move(beat));
+}
+
+}  // namespace hitchless::detail

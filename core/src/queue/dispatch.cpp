@@ -1,0 +1,38 @@
+#include <cstdio>
+
+#include "queue/dispatcher.hpp"
+
+namespace hitchless::detail {
+
+void deliver(Dispatcher& dispatcher, MainWork& work) noexcept {
+    dispatcher.to_main.push(work);
+}
+
+void submit(Dispatcher& dispatcher, Job& job) noexcept {
+    if (dispatcher.to_workers.push(job) == Pushed::refused) {
+        job.abandon_on_worker();
+    } else {
+        dispatcher.wake_worker();
+    }
+}
+
+void Throttle::release(std::size_t bytes, Dispatcher& dispatcher) noexcept {
+    const std::size_t before = held_.fetch_sub(bytes);
+    if (before >= limit_ && before - bytes < limit_) dispatcher.wake_worker();
+}
+
+void call_back(Dispatcher& dispatcher, CallRef callback) noexcept {
+    if (dispatcher.stopped) return;
+    if (const std::exception_ptr exception = exception_from(callback)) {
+        log(dispatcher, LogLevel::error, error_from(exception).about("a callback threw").message());
+    }
+}
+
+void log(Dispatcher& dispatcher, LogLevel level, std::string_view message) noexcept {
+    if (dispatcher.stopped) return;
+    if (dispatcher.log_hook) return dispatcher.log_hook(level, message);
+    std::fprintf(stderr, "hitchless: %s: %.*s\n", level == LogLevel::error ? "error" : "warning",
+                 static_cast<int>(message.size()), message.data());
+}
+
+}  // namespace hitchless::detail

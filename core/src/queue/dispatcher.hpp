@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+
+#include <hitchless/core/detail/dispatch.hpp>
+
+#include "platform/doorbell.hpp"
+#include "queue/inbox.hpp"
+#include "queue/main_queue.hpp"
+
+namespace hitchless::detail {
+
+class Dispatcher {
+public:
+    /// Any thread. Some worker will look for a job after this call.
+    void wake_worker() noexcept {
+        // Acquire-release: pairs with `answer_doorbell`. Whichever comes second sees what the
+        // other did first, so either that worker finds the new job or the bell rings again.
+        if (!ringing_.exchange(true, std::memory_order_acq_rel)) doorbell.ring();
+    }
+
+    /// A worker, before it looks for jobs. While all are busy none answers, so the bell stays
+    /// ringing and submitting costs no system call.
+    void answer_doorbell() noexcept { ringing_.exchange(false, std::memory_order_acq_rel); }
+
+    MainQueue to_main;
+    Inbox<Job> to_workers;
+    platform::Doorbell doorbell;
+    LogHook log_hook;                  ///< Main thread.
+    std::atomic<bool> stopped{false};  ///< The runtime is being destroyed.
+
+private:
+    std::atomic<bool> ringing_{false};
+};
+
+}  // namespace hitchless::detail

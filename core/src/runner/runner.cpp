@@ -1,0 +1,93 @@
+#include "runner/runner.hpp"
+
+#include <algorithm>
+
+#include "queue/dispatcher.hpp"
+
+namespace hitchless::detail {
+
+Runner::Runner(Dispatcher& dispatcher, const RuntimeOptions& options)
+    : Stepper(dispatcher, RealClock(options.clock), options.slow_step),
+      dispatcher_(dispatcher),
+      queue_(dispatcher.to_main),
+      budget_(options.budget, RealClock(options.clock)),
+      fixed_step_(std::max(options.fixed_step, Duration(1))),
+      root_scope_(std::make_shared<ScopeState>(*this, root_schedule())) {}
+
+void Runner::tick(Duration delta) {
+    if (std::exchange(ticking_, true)) misuse("tick() was called from inside a tick");
+    budget_.begin_tick();
+    const Duration real_now = budget_.slice_start();
+    begin_tick(real_now);
+    begin_schedules(delta);
+
+    const auto for_each_running = [this](auto phase) {
+        for (Schedule& schedule : schedules_) {
+            if (!schedule.pace.paused) phase(schedule);
+        }
+    };
+    run_budgeted_work();
+    for_each_running([&](Schedule& schedule) { run_fixed_steps(schedule); });
+    for_each_running([&](Schedule& schedule) { run_frame(schedule, real_now); });
+    for_each_running([&](Schedule& schedule) { poll_conditions(schedule); });
+    for_each_running([&](Schedule& schedule) { resume_all(schedule.end_of_frame_waiters); });
+    ticking_ = false;
+}
+
+Schedule& Runner::add_schedule(const Schedule& model) {
+    Schedule& schedule = schedules_.emplace_back();
+    schedule.clock = model.clock;
+    return schedule;
+}
+
+void Runner::request_retime(ScopeState& scope) noexcept {
+    if (!scope.ListNode<Retiming>::linked()) to_retime_.push_back(scope);
+}
+
+void Runner::begin_schedules(Duration delta) {
+    while (ScopeState* scope = to_retime_.pop_front()) scope->retime();
+    schedules_.remove_if([](const Schedule& schedule) { return schedule.retired; });
+    for (Schedule& schedule : schedules_) {
+        if (!schedule.pace.paused) schedule.begin_tick(delta, fixed_step_);
+    }
+}
+
+void Runner::run_budgeted_work() {
+    queue_.admit(budget_);
+    resume_woken();
+    while (MainWork* work = queue_.pop()) {
+        call_back(dispatcher_, [work] { work->run_on_main(); });
+        resume_woken();
+        const bool more = budget_.has_room();
+        excuse_time_before(budget_.slice_start());
+        if (!more) break;
+    }
+}
+
+void Runner::run_fixed_steps(Schedule& schedule) {
+    for (std::int64_t step = 0; step < schedule.fixed_steps_due; ++step) {
+        resume_all(schedule.fixed_step_waiters);
+    }
+}
+
+void Runner::run_frame(Schedule& schedule, Duration real_now) {
+    const auto resume_due_timers = [this](TimerHeap& timers, std::int64_t now) {
+        while (Strand* strand = timers.pop_due(now)) resume(*strand);
+    };
+    resume_due(schedule.next_frame);
+    resume_due_timers(schedule.frame_timers, schedule.clock.frame);
+    resume_due_timers(schedule.game_timers, schedule.clock.now.count());
+    resume_due_timers(schedule.real_timers, real_now.count());
+}
+
+void Runner::poll_conditions(Schedule& schedule) {
+    WaitList strands = schedule.conditions.take_all();
+    while (Waiter* strand = strands.pop_front()) poll(static_cast<Strand&>(*strand));
+}
+
+void Runner::resume_all(WaitList& strands) {
+    WaitList due = strands.take_all();
+    while (Waiter* strand = due.pop_front()) resume(static_cast<Strand&>(*strand));
+}
+
+}  // namespace hitchless::detail

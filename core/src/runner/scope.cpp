@@ -1,0 +1,78 @@
+#include <hitchless/core/scope.hpp>
+
+#include "runner/scope_state.hpp"
+#include "runner/strand_name.hpp"
+#include "runtime_parts.hpp"
+
+namespace hitchless {
+namespace {
+
+std::shared_ptr<detail::ScopeState> nest_in(detail::ScopeState& parent, Timing timing) {
+    return std::allocate_shared<detail::ScopeState>(detail::PoolAllocator<detail::ScopeState>(),
+                                                    parent, timing);
+}
+
+}  // namespace
+
+Scope::Scope(Runtime& runtime)
+    : state_(nest_in(runtime.parts().runner.root_scope(), Timing::inherited)) {}
+
+Scope::Scope(Scope& parent, Timing timing) : state_(nest_in(parent.state(), timing)) {}
+
+Scope& Scope::operator=(Scope&& other) noexcept {
+    Scope replaced(std::move(other));
+    state_.swap(replaced.state_);
+    return *this;
+}
+
+Scope::~Scope() {
+    if (state_) state_->close();
+}
+
+TaskHandle Scope::adopt(detail::TaskFrame& task, std::string_view name) {
+    detail::Strand* strand = state().adopt(task);
+    if (strand == nullptr) return {};
+    if (!name.empty()) detail::set_name(*strand, name);
+    strand->schedule->next_frame.keep(*strand);
+    return TaskHandle(*strand);
+}
+
+TaskHandle Scope::start_now(Task<> task, std::string_view name, detail::Waiter& on_blocked) {
+    detail::Strand* strand = state().adopt(task.release());
+    if (strand == nullptr) return {};
+    detail::set_name(*strand, name);
+    strand->on_blocked = &on_blocked;
+    strand->notify();
+    return TaskHandle(*strand);
+}
+
+void Scope::cancel_all() noexcept {
+    state().cancel_all();
+}
+
+bool Scope::empty() const noexcept {
+    return state().empty();
+}
+
+void Scope::set_paused(bool paused) {
+    state().set_pace({.scale = time_scale(), .paused = paused});
+}
+
+bool Scope::paused() const noexcept {
+    return state().pace().paused;
+}
+
+void Scope::set_time_scale(double scale) {
+    state().set_pace({.scale = scale > 0 ? scale : 0, .paused = paused()});
+}
+
+double Scope::time_scale() const noexcept {
+    return state().pace().scale;
+}
+
+detail::ScopeState& Scope::state() const noexcept {
+    if (!state_) detail::misuse("this scope was moved from");
+    return *state_;
+}
+
+}  // namespace hitchless

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+
+#include <hitchless/core/scope.hpp>
+
+#include "runner/schedule.hpp"
+
+namespace hitchless::detail {
+
+class Runner;
+
+/// Names the list of scopes whose pause or scale has changed.
+struct Retiming;
+
+/// What a `Scope` is. Shared, because a task's destructor may destroy the scope that is in the
+/// middle of cancelling it.
+class ScopeState : public ListNode<ScopeState>,
+                   public ListNode<Retiming>,
+                   public std::enable_shared_from_this<ScopeState> {
+public:
+    /// The root of all scopes.
+    ScopeState(Runner& runner, Schedule& schedule) noexcept
+        : runner_(&runner), schedule_(&schedule) {}
+    ScopeState(ScopeState& parent, Timing timing) noexcept;
+
+    /// Makes a strand for `task`, which waits for nothing yet. If the scope takes no tasks now,
+    /// destroys the task instead and returns null.
+    Strand* adopt(TaskFrame& task);
+
+    void cancel_all() noexcept;
+
+    /// Cancels all, and cuts this scope and those nested in it off from the runner for good.
+    void close() noexcept;
+
+    bool empty() const noexcept;
+    const IntrusiveList<Strand, Membership>& tasks() const noexcept { return tasks_; }
+    const IntrusiveList<ScopeState>& nested() const noexcept { return nested_; }
+
+    /// The scope's own setting, without those of the scopes around it.
+    Pace pace() const noexcept { return pace_; }
+    void set_pace(Pace pace) noexcept;
+
+    /// Applies the pace to this scope and those nested in it. Between ticks only.
+    void retime();
+
+private:
+    Schedule& inherited_schedule() const noexcept;
+    void detach() noexcept;
+
+    Runner* runner_;  ///< Null once closed.
+    Schedule* schedule_;
+    ScopeState* parent_ = nullptr;
+    Timing timing_ = Timing::inherited;
+    Pace pace_;
+    bool owns_schedule_ = false;
+    int cancellations_under_way_ = 0;
+    IntrusiveList<Strand, Membership> tasks_;
+    IntrusiveList<ScopeState> nested_;
+};
+
+}  // namespace hitchless::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+
+#include <hitchless/core/detail/dispatch.hpp>
+#include <hitchless/core/detail/strand.hpp>
+
+#include "real_clock.hpp"
+
+namespace hitchless::detail {
+
+/// Names the task whose step overran the frame. Reading the clock costs ten resumptions, so only a
+/// tick's first steps are each timed. After those the clock is read at the end of a step during
+/// which a heartbeat came, and no slow step can fit between two heartbeats.
+class StepWatch {
+public:
+    StepWatch(Dispatcher& dispatcher, RealClock clock, Duration limit)
+        : dispatcher_(dispatcher), clock_(std::move(clock)), limit_(limit) {}
+
+    static Duration heartbeat_period(Duration limit) noexcept {
+        return std::max<Duration>(limit / 2, std::chrono::milliseconds(1));
+    }
+
+    void begin_tick(Duration now) noexcept {
+        restart(now);
+        steps_to_time_ = limit_ > Duration::zero() ? 16 : 0;
+    }
+
+    /// Time up to `now` is no step's fault.
+    void restart(Duration now) noexcept { last_check_ = now; }
+
+    bool times_every_step() const noexcept { return steps_to_time_ > 0; }
+
+    /// Any thread. Relaxed, here and below: the flag guards no data.
+    void request_check() noexcept { check_requested_.store(true, std::memory_order_relaxed); }
+
+    void end_step(const Strand& task) {
+        if (times_every_step() || check_requested_.load(std::memory_order_relaxed)) check(task);
+    }
+
+private:
+    void check(const Strand& task);
+
+    Dispatcher& dispatcher_;
+    RealClock clock_;
+    Duration limit_;
+    Duration last_check_{};
+    int steps_to_time_ = 0;
+    std::atomic<bool> check_requested_{false};
+};
+
+}  // namespace hitchless::detail

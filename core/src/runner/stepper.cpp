@@ -1,0 +1,169 @@
+#include "runner/stepper.hpp"
+
+#include <string>
+
+#include "runner/strand_name.hpp"
+
+namespace hitchless::detail {
+namespace {
+
+/// Tasks that keep waking each other go on in the next tick after this many rounds.
+constexpr int max_wake_rounds = 1024;
+
+bool waits_for_other_work(Wait wait) noexcept {
+    return wait == Wait::signal || wait == Wait::join || wait == Wait::condition;
+}
+
+}  // namespace
+
+void Stepper::begin_tick(Duration real_now) noexcept {
+    watch_.begin_tick(real_now);
+    attention.store(true, std::memory_order_relaxed);
+    woken_.append(put_off_);
+}
+
+void Stepper::resume_due(FrameList& list) {
+    const std::size_t due = list.due();
+    for (std::size_t index = 0; index < due; ++index) {
+        const FrameList::Slot slot = list[index];
+        if (slot.strand == nullptr) continue;
+        running_ = slot.strand;
+        slot.handle.resume();
+        if (attention.load(std::memory_order_relaxed)) [[unlikely]] {
+            finish_step(slot.strand);
+            resume_woken();
+        }
+    }
+    running_ = nullptr;
+}
+
+void Stepper::resume(Strand& strand) {
+    step(strand);
+    resume_woken();
+}
+
+void Stepper::poll(Strand& strand) {
+    // The predicate is the game's code, and may cancel its own task.
+    running_ = &strand;
+    bool holds = true;
+    try {
+        holds = strand.condition->holds();
+    } catch (...) {
+        strand.exception = std::current_exception();
+    }
+    running_ = nullptr;
+    if (holds || strand.root->cancelling) return resume(strand);
+    strand.schedule->conditions.push_back(strand);
+    resume_woken();
+}
+
+void Stepper::wake(Strand& strand) noexcept {
+    strand.begin_wait(Wait::woken);
+    woken_.push_back(strand);
+}
+
+void Stepper::cancel(Strand& root) noexcept {
+    if (std::exchange(root.cancelling, true)) return;
+    if (running_ != nullptr && running_->root == &root) {
+        attention.store(true, std::memory_order_relaxed);
+    } else {
+        end(root);
+    }
+}
+
+void Stepper::end(Strand& strand) noexcept {
+    strand.cancelling = true;
+    strand.schedule->remove(strand);
+    strand.ListNode<Membership>::unlink();
+    if (strand.innermost != nullptr) {
+        strand.failure.emplace(ErrorCode::cancelled);
+        strand.wait = Wait::transfer;
+        while (TaskFrame* frame = strand.innermost) {
+            strand.innermost = frame->caller;
+            frame->handle.destroy();
+        }
+    }
+    strand.wait = Wait::ended;
+    notify_all(strand.end_waiters);
+    strand.release();
+}
+
+void Stepper::heartbeat() noexcept {
+    watch_.request_check();
+    attention.store(true, std::memory_order_relaxed);
+}
+
+void Stepper::step(Strand& strand) {
+    strand.wait = Wait::transfer;
+    finish_step(&strand);
+}
+
+void Stepper::finish_step(Strand* strand) {
+    while (strand != nullptr) {
+        running_ = strand;
+        while (strand->wait == Wait::transfer && strand->innermost != nullptr &&
+               !strand->root->cancelling) {
+            strand->wait = Wait::next_frame;
+            strand->innermost->handle.resume();
+        }
+        attention.store(watch_.times_every_step(), std::memory_order_relaxed);
+        watch_.end_step(*strand->root);
+        running_ = nullptr;
+        strand = settle(*strand);
+    }
+}
+
+/// Files a strand that has just suspended. Returns a strand that must run next, if any.
+Strand* Stepper::settle(Strand& strand) {
+    if (strand.innermost == nullptr) return finish(strand);
+    if (strand.root->cancelling) {
+        end(*strand.root);
+    } else if (strand.wait == Wait::next_frame) {
+        strand.schedule->next_frame.keep(strand);
+    } else {
+        strand.schedule->next_frame.remove(strand);
+        strand.waiting_since = strand.schedule->clock.now;
+        if (strand.on_blocked != nullptr && waits_for_other_work(strand.wait)) {
+            std::exchange(strand.on_blocked, nullptr)->notify();
+        }
+    }
+    return nullptr;
+}
+
+Strand* Stepper::finish(Strand& strand) {
+    if (Join* join = strand.branch_of) {
+        Strand& owner = join->owner;
+        if (strand.exception) {
+            owner.exception = std::exchange(strand.exception, nullptr);
+            join->decided = true;
+        }
+        end(strand);
+        if (!join->decided && !join->branches.empty() && !owner.root->cancelling) return nullptr;
+        owner.wait = Wait::transfer;
+        return &owner;
+    }
+    if (strand.exception) {
+        strand.cancelling = true;  // The log hook may try to cancel it.
+        strand.failure = error_from(std::exchange(strand.exception, nullptr));
+        const std::string subject = "task \"" + std::string(display_name(strand)) + "\" threw";
+        log(dispatcher_, LogLevel::error, strand.failure->about(subject).message());
+    }
+    end(strand);
+    return nullptr;
+}
+
+void Stepper::resume_woken_in_rounds() {
+    for (int round = 0; round < max_wake_rounds && !woken_.empty(); ++round) {
+        WaitList strands = woken_.take_all();
+        while (auto* strand = static_cast<Strand*>(strands.pop_front())) {
+            if (strand->schedule->pace.paused) {
+                strand->schedule->woken_while_paused.push_back(*strand);
+            } else {
+                step(*strand);
+            }
+        }
+    }
+    put_off_.append(woken_);
+}
+
+}  // namespace hitchless::detail

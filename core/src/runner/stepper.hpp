@@ -1,0 +1,65 @@
+#pragma once
+
+#include <hitchless/core/detail/suspend.hpp>
+
+#include "real_clock.hpp"
+#include "runner/schedule.hpp"
+#include "runner/step_watch.hpp"
+
+namespace hitchless::detail {
+
+/// Runs strands from one suspension to the next, and ends them. It decides nothing about when.
+class Stepper : public RunnerFlag {
+public:
+    Stepper(Dispatcher& dispatcher, const RealClock& clock, Duration slow_step)
+        : dispatcher_(dispatcher), watch_(dispatcher, clock, slow_step) {}
+
+    static Stepper& of(const Strand& strand) noexcept {
+        return static_cast<Stepper&>(*strand.runner);
+    }
+
+    void begin_tick(Duration real_now) noexcept;
+
+    /// Time before `real_now` was not spent in the next step.
+    void excuse_time_before(Duration real_now) noexcept { watch_.restart(real_now); }
+
+    /// Resumes the strands whose slots are due.
+    void resume_due(FrameList& list);
+
+    /// Resumes `strand`, which has left its wait, and then those that it wakes.
+    void resume(Strand& strand);
+
+    /// Asks the condition of `strand`, which is in no list. Resumes it if that holds or throws,
+    /// and otherwise puts it back among its schedule's conditions.
+    void poll(Strand& strand);
+
+    void wake(Strand& strand) noexcept;
+    void wake_all(WaitList& strands) noexcept { woken_.append(strands); }
+    void resume_woken() {
+        if (!woken_.empty()) resume_woken_in_rounds();
+    }
+
+    /// For a spawned task that has not ended.
+    void cancel(Strand& root) noexcept;
+
+    /// Destroys what is left of `strand`, children first, and tells its waiters.
+    static void end(Strand& strand) noexcept;
+
+    /// Any thread. Makes the step that is running, or else the next one, check how long it took.
+    void heartbeat() noexcept;
+
+private:
+    void step(Strand& strand);
+    void finish_step(Strand* strand);
+    Strand* settle(Strand& strand);
+    Strand* finish(Strand& strand);
+    void resume_woken_in_rounds();
+
+    Dispatcher& dispatcher_;
+    StepWatch watch_;
+    Strand* running_ = nullptr;
+    WaitList woken_;
+    WaitList put_off_;
+};
+
+}  // namespace hitchless::detail

@@ -1,0 +1,38 @@
+#include "runner/timer_heap.hpp"
+
+namespace hitchless::detail {
+
+void TimerHeap::push(Strand& strand, std::int64_t deadline) {
+    const Timer timer{deadline, next_order_++, &strand};
+    timers_.push_back(timer);
+    rise(timer, timers_.size() - 1);
+}
+
+void TimerHeap::remove(Strand& strand) noexcept {
+    std::size_t hole = std::exchange(strand.timer_slot, Strand::no_slot);
+    const Timer last = timers_.back();
+    timers_.pop_back();
+    if (hole == timers_.size()) return;
+    // Sink the hole to a leaf and let the last timer rise from there, which it seldom does far.
+    for (std::size_t child = 2 * hole + 1; child < timers_.size(); child = 2 * hole + 1) {
+        if (child + 1 < timers_.size() && timers_[child + 1].before(timers_[child])) ++child;
+        place(timers_[child], hole);
+        hole = child;
+    }
+    rise(last, hole);
+}
+
+void TimerHeap::place(const Timer& timer, std::size_t slot) noexcept {
+    timers_[slot] = timer;
+    timer.strand->timer_slot = static_cast<std::uint32_t>(slot);
+}
+
+void TimerHeap::rise(const Timer& timer, std::size_t slot) noexcept {
+    while (slot > 0 && timer.before(timers_[(slot - 1) / 2])) {
+        place(timers_[(slot - 1) / 2], slot);
+        slot = (slot - 1) / 2;
+    }
+    place(timer, slot);
+}
+
+}  // namespace hitchless::detail

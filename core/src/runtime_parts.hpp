@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include <hitchless/core/runtime.hpp>
+
+#include "memory/buffer_pool.hpp"
+#include "pool/pool.hpp"
+#include "runner/runner.hpp"
+
+namespace hitchless::detail {
+
+struct RuntimeParts {
+    RuntimeParts(const std::shared_ptr<Dispatcher>& dispatcher, const RuntimeOptions& options)
+        : runner(*dispatcher, options),
+          buffers(std::make_shared<BufferPool>(dispatcher, options.spare_buffer_bytes)),
+          pool(std::in_place, *dispatcher, options.workers),
+          workers(pool->workers()) {}
+
+    Runner runner;
+    std::shared_ptr<BufferPool> buffers;
+    std::optional<Pool> pool;  ///< Empty only while the runtime is being destroyed.
+    unsigned workers;
+};
+
+}  // namespace hitchless::detail

@@ -1,0 +1,57 @@
+#include <sys/stat.h>
+
+#include "support/folders.hpp"
+#include "support/world.hpp"
+
+namespace hitchless::test {
+namespace {
+
+class Files : public World {
+public:
+    Result<std::string> read(const std::string& path, ReadOptions options = {}) {
+        return finish(read_file(runtime, path, options)).map([](const Buffer& buffer) {
+            return std::string(buffer.text());
+        });
+    }
+
+    TemporaryFolder folder;
+    std::string digits = folder.write("château 城.txt", "0123456789");
+};
+
+TEST_F(Files, AreReadWhole) {
+    EXPECT_EQ(read(digits), "0123456789");
+    EXPECT_EQ(read(folder.write("empty", "")), "");
+}
+
+TEST_F(Files, AreReadInRanges) {
+    EXPECT_EQ(read(digits, {.offset = 7}), "789");
+    EXPECT_EQ(read(digits, {.offset = 10}), "");
+    run_task([&]() -> Task<> {
+        const Result<Buffer> range = co_await read_file(runtime, digits, {.offset = 2, .size = 3});
+        EXPECT_EQ(range->text(), "234");
+    });
+}
+
+TEST_F(Files, ARangePastTheEndIsAnErrorRatherThanAShortRead) {
+    for (const ReadOptions range : {ReadOptions{.offset = 11}, ReadOptions{.offset = 8, .size = 3},
+                                    ReadOptions{.offset = 1, .size = UINT64_MAX}}) {
+        EXPECT_TRUE(
+            failed_with(read(digits, range), ErrorCode::invalid_argument, digits, "10 bytes"));
+    }
+}
+
+TEST_F(Files, ErrorsNameThePathAndTheCause) {
+    const std::string missing = folder.path("missing");
+    EXPECT_TRUE(failed_with(read(missing), ErrorCode::not_found, missing, "No such file"));
+    EXPECT_TRUE(failed_with(read(folder.path()), ErrorCode::not_found, "folder"));
+    EXPECT_TRUE(failed_with(read(digits, {.max_bytes = 9}), ErrorCode::too_large, "max_bytes"));
+    EXPECT_TRUE(failed_with(read(digits + '\0' + "x"), ErrorCode::invalid_argument, "NUL"));
+}
+
+TEST_F(Files, APipeIsRefusedInsteadOfHoldingAWorker) {
+    ASSERT_EQ(mkfifo(folder.path("pipe").c_str(), 0600), 0);
+    EXPECT_TRUE(failed_with(read(folder.path("pipe")), ErrorCode::io, "not a regular file"));
+}
+
+}  // namespace
+}  // namespace hitchless::test
