@@ -1,8 +1,10 @@
 find_package(Threads REQUIRED)
 find_package(tl-expected REQUIRED)
 hitchless_find_headers(Asio asio.hpp)
+hitchless_find_headers(xxHash xxhash.h)
 
 hitchless_add_module(core
+    src/bytes/checksum.cpp
     src/error.cpp
     src/files.cpp
     src/future_state.cpp
@@ -29,4 +31,4 @@ hitchless_add_module(core
     src/runtime.cpp)
 target_link_libraries(hitchless_core
     PUBLIC tl::expected Threads::Threads
-    PRIVATE $<BUILD_INTERFACE:Asio::Asio>)
+    PRIVATE $<BUILD_INTERFACE:Asio::Asio> $<BUILD_INTERFACE:xxHash::xxHash>)

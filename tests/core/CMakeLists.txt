@@ -1,4 +1,5 @@
 hitchless_add_tests(core SOURCES
+    bytes/bytes_test.cpp
     error_test.cpp
     files_test.cpp
     future_test.cpp
