@@ -37,7 +37,7 @@ std::span<const std::byte> Image::rows(int first, int count) const noexcept {
 bool has_image_extension(std::string_view path) noexcept {
     static constexpr std::string_view extensions[] = {".png", ".jpg", ".jpeg", ".jpe", ".jfif",
                                                       ".bmp", ".tga", ".gif",  ".psd", ".pnm",
-                                                      ".pgm", ".ppm", ".hdr"};
+                                                      ".pbm", ".pgm", ".ppm",  ".hdr"};
     const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
     const std::string_view ending = path.substr(std::min(path.rfind('.'), path.size()));
     return std::ranges::any_of(extensions, [&](std::string_view extension) {

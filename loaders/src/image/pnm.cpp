@@ -1,7 +1,6 @@
 // Not through stb_image, which ignores the maximum value and overruns its buffer on 16-bit files.
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "image/decoding.hpp"
@@ -13,22 +12,74 @@ bool is_space(std::uint8_t c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
-/// Skips spaces and comments, then reads a decimal number and the one space that ends it.
-std::optional<std::uint32_t> read_number(ByteReader& reader) {
+bool is_digit(std::uint8_t c) {
+    return c >= '0' && c <= '9';
+}
+
+/// Consumes spaces, comments and the character after them, which it returns.
+std::uint8_t next_character(ByteReader& reader) {
     std::uint8_t next = reader.byte();
     for (; is_space(next) || next == '#'; next = reader.byte()) {
         if (next == '#') reader.until('\n');
     }
+    return next;
+}
+
+constexpr std::uint32_t no_number = UINT32_MAX;
+
+/// Reads a decimal number and the one space or comment that must end it.
+std::uint32_t read_number(ByteReader& reader) {
+    std::uint8_t next = next_character(reader);
     std::uint64_t value = 0;
-    for (; next >= '0' && next <= '9'; next = reader.byte()) {
-        value = std::min<std::uint64_t>(value * 10 + next - '0', UINT32_MAX);
+    for (; is_digit(next); next = reader.byte()) {
+        value = std::min<std::uint64_t>(value * 10 + next - '0', no_number - 1);
     }
-    if (next == '#') {
-        reader.until('\n');
-    } else if (!is_space(next)) {
-        return std::nullopt;
+    if (next == '#') reader.until('\n');
+    return is_space(next) || next == '#' ? static_cast<std::uint32_t>(value) : no_number;
+}
+
+struct Pnm {
+    Extent extent;
+    bool text = false;
+    bool bitmap = false;  ///< One bit a pixel, and 1 is black.
+    std::size_t channels = 1;
+    std::uint32_t white = 1;
+
+    /// As text, the least that it can be.
+    std::size_t row_size() const {
+        if (bitmap && !text) return (extent.width + 7) / 8;
+        return extent.width * channels * (white > 255 && !text ? 2 : 1);
     }
-    return static_cast<std::uint32_t>(value);
+};
+
+/// Fills `pixel` and those after it from `next_sample(index)`. False if a sample is out of range.
+template <class NextSample>
+bool convert_row(const Pnm pnm, std::uint8_t* pixel, NextSample next_sample) {
+    for (std::size_t x = 0; x < pnm.extent.width; ++x, pixel += 4) {
+        for (std::size_t i = 0; i < pnm.channels; ++i) {
+            std::uint32_t value = next_sample(x * pnm.channels + i);
+            if (value > pnm.white) return false;
+            if (pnm.white != 255) value = (value * 255 + pnm.white / 2) / pnm.white;
+            pixel[i] = static_cast<std::uint8_t>(value);
+        }
+        if (pnm.channels == 1) pixel[1] = pixel[2] = pixel[0];
+        pixel[3] = 255;
+    }
+    return true;
+}
+
+bool read_row(const Pnm& pnm, std::uint8_t* pixels, ByteReader& reader) {
+    using Index = std::size_t;
+    if (pnm.text) {
+        return convert_row(pnm, pixels, [&](Index) {
+            return pnm.bitmap ? std::uint32_t{'1'} - next_character(reader) : read_number(reader);
+        });
+    }
+    const std::uint8_t* row = reader.take(pnm.row_size()).data();
+    if (pnm.bitmap)
+        return convert_row(pnm, pixels, [=](Index i) { return 1 - packed_sample(row, i, 1); });
+    if (pnm.white <= 255) return convert_row(pnm, pixels, [=](Index i) { return row[i]; });
+    return convert_row(pnm, pixels, [=](Index i) { return row[2 * i] * 256U + row[2 * i + 1]; });
 }
 
 }  // namespace
@@ -37,37 +88,34 @@ bool looks_like_pnm(Bytes file) {
     ByteReader reader(file);
     reader.take(1);
     const std::uint8_t kind = reader.byte();
-    return (kind == '5' || kind == '6') && is_space(reader.byte()) && read_number(reader);
+    return kind >= '1' && kind <= '6' && is_space(reader.byte()) &&
+           read_number(reader) != no_number;
 }
 
 Result<Image> decode_pnm(Bytes file, BufferAllocator& allocator, ImageLimits limits) {
     ByteReader reader(file);
-    const std::size_t channels = reader.take(2)[1] == '6' ? 3 : 1;
-    const auto width = read_number(reader);
-    const auto height = read_number(reader);
-    const std::uint32_t white = read_number(reader).value_or(0);
+    const int kind = reader.take(2)[1] - '0';
+    Pnm pnm;
+    pnm.text = kind <= 3;
+    pnm.bitmap = kind == 1 || kind == 4;
+    pnm.channels = kind == 3 || kind == 6 ? 3 : 1;
+    const std::uint32_t width = read_number(reader);
+    const std::uint32_t height = read_number(reader);
+    if (!pnm.bitmap) pnm.white = read_number(reader);
     if (reader.ran_out()) return truncated();
-    if (!width || !height || white == 0 || white > UINT16_MAX) {
+    if (height == no_number || pnm.white == 0 || pnm.white > UINT16_MAX) {
         return corrupt("the header is invalid");
     }
-    const Result<Extent> extent = checked_extent(*width, *height, limits);
+    const Result<Extent> extent = checked_extent(width, height, limits);
     if (!extent) return fail(extent.error());
-    const std::size_t sample_size = white > 255 ? 2 : 1;
-    const std::uint8_t* sample = reader.take(extent->area() * channels * sample_size).data();
-    if (reader.ran_out()) return too_short_for(*extent);
+    pnm.extent = *extent;
+    if (reader.rest().size() < pnm.row_size() * height) return too_short_for(*extent);
 
     Result<Buffer> pixels = allocator.allocate(extent->size());
     if (!pixels) return fail(pixels.error());
-    std::uint8_t* pixel = bytes_of(*pixels);
-    for (std::size_t count = extent->area(); count > 0; --count, pixel += 4) {
-        for (std::size_t i = 0; i < channels; ++i, sample += sample_size) {
-            std::uint32_t value = sample_size == 2 ? sample[0] * 256U + sample[1] : sample[0];
-            if (value > white) return corrupt("a sample is above the header's maximum");
-            if (white != 255) value = (value * 255 + white / 2) / white;
-            pixel[i] = static_cast<std::uint8_t>(value);
-        }
-        if (channels == 1) pixel[1] = pixel[2] = pixel[0];
-        pixel[3] = 255;
+    for (std::size_t y = 0; y < height; ++y) {
+        if (read_row(pnm, bytes_of(*pixels) + y * extent->row_size(), reader)) continue;
+        return reader.ran_out() ? truncated() : corrupt("a sample is invalid or above the maximum");
     }
     return make_image(*extent, std::move(*pixels));
 }

@@ -115,14 +115,20 @@ Result<> read_channels(const Composite& composite, std::uint8_t* pixels,
     return {};
 }
 
-void complete_pixel(const Composite& composite, std::uint8_t* pixel) {
-    if (composite.colour_channels == 1) pixel[1] = pixel[2] = pixel[0];
-    if (!composite.has_alpha) pixel[3] = 255;
-    const int alpha = pixel[3];
-    if (!composite.matted || alpha == 0 || alpha == 255) return;
-    for (int i = 0; i < 3; ++i) {
-        const int premultiplied = std::max(pixel[i] - (255 - alpha), 0);
-        pixel[i] = static_cast<std::uint8_t>((premultiplied * 255 + alpha / 2) / alpha);
+/// Undoes the blend with white, unless a pixel is too dark to have had it, as ImageMagick's are.
+void remove_matte(std::span<std::uint8_t> pixels) {
+    constexpr int rounding = 3;
+    for (std::size_t i = 0; i < pixels.size(); i += 4) {
+        const int darkest = std::min({pixels[i], pixels[i + 1], pixels[i + 2]});
+        if (pixels[i + 3] > 0 && darkest + rounding < 255 - pixels[i + 3]) return;
+    }
+    for (std::size_t i = 0; i < pixels.size(); i += 4) {
+        const int alpha = pixels[i + 3];
+        if (alpha == 0 || alpha == 255) continue;
+        for (std::uint8_t& colour : pixels.subspan(i, 3)) {
+            const int premultiplied = std::max(colour - (255 - alpha), 0);
+            colour = static_cast<std::uint8_t>((premultiplied * 255 + alpha / 2) / alpha);
+        }
     }
 }
 
@@ -136,9 +142,12 @@ Result<Image> decode_psd(Bytes file, BufferAllocator& allocator, ImageLimits lim
     if (auto read = read_channels(*composite, bytes_of(*pixels), allocator); !read) {
         return fail(read.error());
     }
-    for (std::size_t i = 0; i < pixels->size(); i += 4) {
-        complete_pixel(*composite, bytes_of(*pixels) + i);
+    const std::span rgba(bytes_of(*pixels), pixels->size());
+    for (std::size_t i = 0; i < rgba.size(); i += 4) {
+        if (composite->colour_channels == 1) rgba[i + 1] = rgba[i + 2] = rgba[i];
+        if (!composite->has_alpha) rgba[i + 3] = 255;
     }
+    if (composite->matted) remove_matte(rgba);
     return make_image(composite->extent, std::move(*pixels));
 }
 

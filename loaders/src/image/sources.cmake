@@ -6,6 +6,7 @@ hitchless_find_headers(Stb stb_image.h stb)
 target_sources(hitchless_loaders PRIVATE
     src/image/decode_image.cpp
     src/image/decoding.cpp
+    src/image/gif.cpp
     src/image/image.cpp
     src/image/jpeg.cpp
     src/image/png/chunks.cpp
@@ -17,7 +18,6 @@ target_sources(hitchless_loaders PRIVATE
     src/image/pnm.cpp
     src/image/psd.cpp
     src/image/stb/bmp.cpp
-    src/image/stb/gif.cpp
     src/image/stb/hdr.cpp
     src/image/stb/stb.cpp
     src/image/stb/tga.cpp)

@@ -88,27 +88,49 @@ HWY_INLINE void transpose(Vector (&vectors)[4]) {
     zip(vectors[2], vectors[3], zipped[1], zipped[3]);
 }
 
-/// Paeth's predictor without leaving eight bits. It is the greater of `left` and `up` when `corner`
-/// lies in or below the lowest third of their range, the lesser in the mirrored case, and otherwise
-/// `corner`.
-HWY_INLINE Vector paeth(Vector left, Vector up, Vector corner) {
-    const Vector low = hn::Min(left, up);
-    const Vector high = hn::Max(left, up);
-    const Vector below = hn::SaturatedSub(corner, low);
-    const Vector above = hn::SaturatedSub(high, corner);
-    const auto over_half = [](Vector part, Vector whole)
-                               HWY_ATTR { return hn::Gt(part, hn::SaturatedSub(whole, part)); };
-    return hn::IfThenElse(over_half(below, above),
-                          hn::IfThenElse(over_half(above, below), corner, low), high);
-}
+/// The filter of each lane, in a form that lets all lanes run the same code.
+class LaneFilters {
+public:
+    HWY_INLINE explicit LaneFilters(Vector filters)
+        : paeth_(lanes_with(filters, Filter::paeth)),
+          average_(lanes_with(filters, Filter::average)),
+          uses_left_(hn::Or(paeth_, lanes_with(filters, Filter::sub))),
+          uses_up_(hn::Or(paeth_, lanes_with(filters, Filter::up))) {}
 
-HWY_INLINE Vector average(Vector left, Vector up) {
-    return hn::Sub(hn::AverageRound(left, up), hn::And(hn::Xor(left, up), hn::Set(bytes, 1)));
-}
+    /// Paeth predicts the greater of `left` and `up` if `corner` is in or below the lowest third of
+    /// their range, the lesser in the mirrored case, and otherwise `corner`. That needs only eight
+    /// bits. The other filters zero `corner`, and put their prediction in place of the greater.
+    /// The time goes in the chain from `left` to the result, so the sums come before the choice.
+    HWY_INLINE Vector restore(Vector filtered, Vector left, Vector up, Vector corner) const {
+        corner = hn::And(corner, paeth_);
+        const Vector low = hn::Min(left, up);
+        const Vector below = hn::SaturatedSub(corner, low);
+        const Vector above = hn::SaturatedSub(hn::Max(left, up), corner);
+        const Vector average =
+            hn::Sub(hn::AverageRound(left, up), hn::And(hn::Xor(left, up), hn::Set(bytes, 1)));
+        const Vector high =
+            hn::IfThenElse(hn::MaskFromVec(average_), average,
+                           hn::Max(hn::And(left, uses_left_), hn::And(up, uses_up_)));
+        const Vector not_high = hn::IfThenElse(over_half(above, below), hn::Add(filtered, corner),
+                                               hn::Add(filtered, low));
+        return hn::IfThenElse(over_half(below, above), not_high, hn::Add(filtered, high));
+    }
+
+private:
+    static HWY_INLINE Vector lanes_with(Vector filters, Filter filter) {
+        const Vector wanted = hn::Set(bytes, static_cast<std::uint8_t>(filter));
+        return hn::VecFromMask(bytes, hn::Eq(filters, wanted));
+    }
+
+    static HWY_INLINE hn::Mask<ByteTag> over_half(Vector part, Vector whole) {
+        return hn::Gt(part, hn::SaturatedSub(whole, part));
+    }
+
+    Vector paeth_, average_, uses_left_, uses_up_;
+};
 
 /// A pixel depends on the one to its left, so one row cannot fill a vector. Instead each lane takes
 /// a row, and runs four pixels behind the lane above, whose last results are the ones it needs.
-/// None, Sub and Up are Paeth with some neighbours zeroed, so all lanes run the same code.
 void unfilter_band(const Band& band) {
     const std::size_t step = 4 * band.pixel_size;
     const std::uint8_t* sources[lanes];
@@ -123,16 +145,7 @@ void unfilter_band(const Band& band) {
         targets[lane] = band.target + std::min(lane, band.rows) * band.target_stride - lag;
     }
 
-    const Vector filters = hn::BitCast(bytes, hn::Load(pixels, filter_of_lane));
-    const auto is = [&](Filter filter) HWY_ATTR {
-        return hn::Eq(filters, hn::Set(bytes, static_cast<std::uint8_t>(filter)));
-    };
-    const auto is_average = is(Filter::average);
-    const Vector uses_corner = hn::VecFromMask(bytes, is(Filter::paeth));
-    const Vector uses_both = hn::Or(uses_corner, hn::VecFromMask(bytes, is_average));
-    const Vector uses_left = hn::Or(uses_both, hn::VecFromMask(bytes, is(Filter::sub)));
-    const Vector uses_up = hn::Or(uses_both, hn::VecFromMask(bytes, is(Filter::up)));
-
+    const LaneFilters filters(hn::BitCast(bytes, hn::Load(pixels, filter_of_lane)));
     const Vector spread = hn::LoadDup128(bytes, spread_orders[band.pixel_size - 1]);
     const auto block_spread = hn::Load(block_bytes, spread_orders[band.pixel_size - 1]);
     const Vector pack = hn::LoadDup128(bytes, pack_orders[band.pixel_size - 1]);
@@ -165,11 +178,9 @@ void unfilter_band(const Band& band) {
 
         HWY_UNROLL(4)
         for (std::size_t i = 0; i < 4; ++i) {
-            const Vector up = hn::And(shift_down(results[i], top[i]), uses_up);
-            const Vector prediction = hn::IfThenElse(is_average, average(left, up),
-                                                     paeth(hn::And(left, uses_left), up, corner));
-            left = hn::Add(hn::And(block[i], started), prediction);
-            corner = hn::And(up, uses_corner);
+            const Vector up = shift_down(results[i], top[i]);
+            left = filters.restore(hn::And(block[i], started), left, up, corner);
+            corner = up;
             block[i] = results[i] = left;
         }
 

@@ -48,14 +48,13 @@ private:
 #define STB_IMAGE_STATIC
 #define STB_IMAGE_IMPLEMENTATION
 #define STBI_ONLY_BMP
-#define STBI_ONLY_GIF
 #define STBI_ONLY_HDR
 #define STBI_ONLY_TGA
 #define STBI_NO_STDIO
 #define STBI_NO_SIMD
 #define STBI_MALLOC(size) hitchless::detail::image::StbMemory::current->allocate(size)
 #define STBI_FREE(memory) hitchless::detail::image::StbMemory::current->take(memory)
-#define STBI_REALLOC(memory, size) nullptr  // Only for animations, which are not read.
+#define STBI_REALLOC(memory, size) nullptr  // These formats never call it.
 #include <stb_image.h>
 
 namespace hitchless::detail::image {
@@ -84,8 +83,8 @@ struct Input {
 
 Result<Image> decode_with_stb(std::string_view header, Bytes body, Extent extent,
                               BufferAllocator& allocator) {
-    // stb counts bytes of pixels and of the file in an int, and oversteps a GIF's last row.
-    if (std::max(extent.size() + 8 * extent.row_size(), header.size() + body.size()) > INT_MAX) {
+    // stb counts bytes of pixels and of the file in an int.
+    if (std::max(extent.size(), header.size() + body.size()) > INT_MAX) {
         return fail(ErrorCode::too_large, "this format is limited to 2 GiB");
     }
     Input input{{{reinterpret_cast<const std::uint8_t*>(header.data()), header.size()}, body}};

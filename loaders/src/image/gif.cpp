@@ -1,7 +1,13 @@
-#include <array>
-#include <optional>
+// Not through stb_image, which pads data that stops short and refuses encoders that keep using a
+// full table.
 
-#include "image/stb/stb.hpp"
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <optional>
+#include <utility>
+
+#include "image/decoding.hpp"
 
 namespace hitchless::detail::image {
 namespace {
@@ -20,11 +26,8 @@ Bytes take_blocks(ByteReader& reader) {
     return start.first(start.size() - reader.rest().size());
 }
 
-/// Skips the palette that `flags` announces, and returns its number of colours.
-unsigned skip_palette(ByteReader& reader, std::uint8_t flags) {
-    const unsigned colours = (flags & 0x80) != 0 ? 2U << (flags & 7) : 0;
-    reader.take(std::uint64_t{3} * colours);
-    return colours;
+Bytes take_palette(ByteReader& reader, std::uint8_t flags) {
+    return reader.take((flags & 0x80) != 0 ? 6U << (flags & 7) : 0);
 }
 
 struct Frame {
@@ -33,11 +36,17 @@ struct Frame {
           top(reader.little_endian(2)),
           width(reader.little_endian(2)),
           height(reader.little_endian(2)),
-          colours(skip_palette(reader, reader.byte())),
+          flags(reader.byte()),
+          palette(take_palette(reader, flags)),
           index_bits(reader.byte()),
           blocks(take_blocks(reader)) {}
 
-    std::uint32_t left, top, width, height, colours, index_bits;
+    bool interlaced() const { return (flags & 0x40) != 0; }
+
+    std::size_t left, top, width, height;
+    std::uint8_t flags;
+    Bytes palette;
+    unsigned index_bits;
     Bytes blocks;
     std::optional<unsigned> transparent_index;
 };
@@ -65,34 +74,65 @@ private:
     unsigned held_ = 0;
 };
 
-/// Follows the LZW codes by their lengths alone, since stb does not notice when they stop short.
-Result<> check_codes(const Frame& frame) {
+/// Undoes LZW. Each code in the table stands for a stretch of the indices decoded so far.
+Result<> decompress(const Frame& frame, std::span<std::uint8_t> indices) {
     if (frame.index_bits < 1 || frame.index_bits > 8) return corrupt("the code size is invalid");
     const unsigned clear = 1U << frame.index_bits;
-    std::array<std::uint16_t, max_codes> lengths{};
+    struct Stretch {
+        std::uint32_t start, size;
+    };
+    std::array<Stretch, max_codes> table;
     CodeReader codes(frame.blocks);
     unsigned code_size = frame.index_bits + 1;
     unsigned next_code = clear + 2;
-    unsigned last_length = 0;
-    for (std::size_t done = 0; done < std::size_t{frame.width} * frame.height;) {
+    std::uint32_t last_size = 0;
+    for (std::uint32_t done = 0; done < indices.size(); done += last_size) {
         const unsigned code = codes.next(code_size).value_or(clear + 1);
         if (code == clear + 1) return corrupt("the image data ends before the last row");
         if (code == clear) {
             code_size = frame.index_bits + 1;
             next_code = clear + 2;
-            last_length = 0;
+            last_size = 0;
             continue;
         }
-        if (last_length > 0 && next_code < max_codes) {
-            lengths[next_code++] = static_cast<std::uint16_t>(last_length + 1);
+        if (last_size > 0 && next_code < max_codes) {
+            table[next_code++] = {done - last_size, last_size + 1};
         }
         if (code >= next_code) return corrupt("the compressed data is damaged");
-        if (code < clear && code >= frame.colours && code != frame.transparent_index) {
-            return outside_palette();
+        if (next_code >= 1U << code_size && next_code < max_codes) ++code_size;
+
+        if (code < clear) {
+            indices[done] = static_cast<std::uint8_t>(code);
+            last_size = 1;
+        } else {
+            const auto [start, size] = table[code];
+            last_size = std::min(size, static_cast<std::uint32_t>(indices.size() - done));
+            // A byte at a time, because the newest stretch ends with its own first copy.
+            for (std::uint32_t i = 0; i < last_size; ++i) indices[done + i] = indices[start + i];
         }
-        if (next_code == 1U << code_size && next_code < max_codes) ++code_size;
-        last_length = code < clear ? 1 : lengths[code];
-        done += last_length;
+    }
+    return {};
+}
+
+/// Paints the frame onto transparent `pixels`.
+Result<> paint(const Frame& frame, const std::uint8_t* indices, Extent extent,
+               std::uint8_t* pixels) {
+    struct Pass {
+        std::size_t first_row, step;
+    };
+    static constexpr Pass in_order[] = {{0, 1}};
+    static constexpr Pass interlaced[] = {{0, 8}, {4, 8}, {2, 4}, {1, 2}};
+    for (const Pass pass : frame.interlaced() ? std::span<const Pass>(interlaced) : in_order) {
+        for (std::size_t y = pass.first_row; y < frame.height; y += pass.step) {
+            std::uint8_t* pixel = pixels + (frame.top + y) * extent.row_size() + frame.left * 4;
+            for (std::size_t x = 0; x < frame.width; ++x, pixel += 4) {
+                const std::size_t index = *indices++;
+                if (index == frame.transparent_index) continue;
+                if (3 * index >= frame.palette.size()) return outside_palette();
+                std::memcpy(pixel, &frame.palette[3 * index], 3);
+                pixel[3] = 255;
+            }
+        }
     }
     return {};
 }
@@ -132,8 +172,7 @@ Result<Image> decode_gif(Bytes file, BufferAllocator& allocator, ImageLimits lim
     const std::uint32_t height = reader.little_endian(2);
     const std::uint8_t flags = reader.byte();
     reader.take(2);
-    const Bytes body = reader.rest();
-    const unsigned global_colours = skip_palette(reader, flags);
+    const Bytes global_palette = take_palette(reader, flags);
     Result<Frame> frame = read_first_frame(reader);
     if (!frame) return fail(frame.error());
 
@@ -144,15 +183,16 @@ Result<Image> decode_gif(Bytes file, BufferAllocator& allocator, ImageLimits lim
         frame->top + frame->height > height) {
         return corrupt("the first frame is empty or leaves the image");
     }
-    if (frame->colours == 0) frame->colours = global_colours;
-    if (frame->colours == 0) return corrupt("there is no palette");
-    if (auto checked = check_codes(*frame); !checked) return fail(checked.error());
+    if (frame->palette.empty()) frame->palette = global_palette;
 
-    // With background index 0, stb leaves what the frame does not cover transparent, as browsers
-    // do.
-    std::string header(as_text(file.first(11)));
-    append_little_endian(header, 0, 2);
-    return decode_with_stb(header, body, *extent, allocator);
+    Result<Buffer> indices = allocator.allocate(frame->width * frame->height);
+    if (!indices) return fail(indices.error());
+    Result<Buffer> pixels = allocator.allocate(extent->size());
+    if (!pixels) return fail(pixels.error());
+    std::memset(pixels->data(), 0, pixels->size());
+    return decompress(*frame, {bytes_of(*indices), indices->size()})
+        .and_then([&] { return paint(*frame, bytes_of(*indices), *extent, bytes_of(*pixels)); })
+        .map([&] { return make_image(*extent, std::move(*pixels)); });
 }
 
 }  // namespace hitchless::detail::image
