@@ -1,0 +1,8 @@
+# hitchless_add_sample(<name> <libraries>...) builds sample_<name> from <name>.cpp. A sample checks
+# its own outcome, so each is also a test.
+function(hitchless_add_sample name)
+    hitchless_add_program(sample_${name} SOURCES ${name}.cpp LIBRARIES hitchless::core ${ARGN})
+    add_test(NAME Sample.${name} COMMAND sample_${name})
+    set_tests_properties(Sample.${name} PROPERTIES LABELS samples)
+endfunction()
+
