@@ -32,3 +32,4 @@ hitchless_add_module(core
 target_link_libraries(hitchless_core
     PUBLIC tl::expected Threads::Threads
     PRIVATE $<BUILD_INTERFACE:Asio::Asio> $<BUILD_INTERFACE:xxHash::xxHash>)
+include(src/saves/sources.cmake)

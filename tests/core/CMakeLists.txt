@@ -24,3 +24,4 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
         hitchless_add_refusal(OWNING_LAMBDA_IN_AWAITED_${call} refusals.cpp "Store the call's result")
     endforeach()
 endif()
+add_subdirectory(saves)

@@ -1,0 +1,113 @@
+#include "saves/request.hpp"
+
+#include <cstdio>
+
+#include "queue/dispatcher.hpp"
+
+namespace hitchless::detail {
+namespace {
+
+template <class... Cases>
+struct Overloaded : Cases... {
+    using Cases::operator()...;
+};
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+/// Carries a failure to the log hook or, once the hook may no longer be called, to standard error.
+class FailureReport final : public MainWork {
+public:
+    FailureReport(Dispatcher& dispatcher, std::string message)
+        : dispatcher_(dispatcher), message_(std::move(message)) {}
+
+private:
+    void run_on_main() override {
+        log(dispatcher_, LogLevel::error, message_);
+        delete this;
+    }
+    void abandon_on_main() noexcept override {
+        std::fprintf(stderr, "hitchless: error: %s\n", message_.c_str());
+        delete this;
+    }
+
+    Dispatcher& dispatcher_;
+    std::string message_;
+};
+
+std::span<const std::byte> bytes_of(const SaveData& data) {
+    return std::visit(
+        [](const auto& bytes) { return std::as_bytes(std::span(bytes.data(), bytes.size())); },
+        data);
+}
+
+}  // namespace
+
+Result<> SaveRequest::check() const {
+    return std::holds_alternative<List>(action_) ? Result<>() : check_slot_name(slot_);
+}
+
+bool SaveRequest::needed() const noexcept {
+    if (const auto* read = std::get_if<Read>(&action_)) {
+        return read->reply->wanted() && !dispatcher_.stopped;
+    }
+    if (const auto* list = std::get_if<List>(&action_)) {
+        return list->reply->wanted() && !dispatcher_.stopped;
+    }
+    return true;
+}
+
+void SaveRequest::take_over(SaveRequest& newer) {
+    auto& mine = std::get<Write>(action_);
+    auto& theirs = std::get<Write>(newer.action_);
+    mine.data.swap(theirs.data);
+    mine.time = theirs.time;
+    for (Reply<>& reply : theirs.replies) mine.replies.push_back(std::move(reply));
+}
+
+void SaveRequest::perform(SlotFolder& folder, BufferAllocator& allocator) {
+    std::visit(Overloaded{
+                   [&](Write& write) {
+                       finish(write,
+                              folder.write(slot_, bytes_of(write.data), write.time, allocator));
+                   },
+                   [&](Remove& remove) { finish(remove, folder.remove(slot_)); },
+                   [&](Read& read) { read.reply->set(folder.read(slot_, allocator)); },
+                   [&](List& list) { list.reply->set(folder.list()); },
+               },
+               action_);
+}
+
+void SaveRequest::refuse(const Error& error) {
+    const Result<> unless_empty = error.code() == ErrorCode::not_found ? Result<>() : fail(error);
+    std::visit(Overloaded{
+                   [&](Write& write) { finish(write, fail(error)); },
+                   [&](Remove& remove) { finish(remove, unless_empty); },
+                   [&](Read& read) { read.reply->set(fail(error)); },
+                   [&](List& list) {
+                       list.reply->set(unless_empty.map([] { return std::vector<SaveSlot>(); }));
+                   },
+               },
+               action_);
+}
+
+void SaveRequest::finish(Write& write, const Result<>& result) const {
+    // Freed first, so that a game which waits for one save before building the next never holds
+    // two.
+    static_cast<void>(SaveData(std::move(write.data)));
+    log_failure("save", result);
+    for (const Reply<>& reply : write.replies) reply->set(Result<>(result));
+}
+
+void SaveRequest::finish(Remove& remove, const Result<>& result) const {
+    log_failure("remove", result);
+    remove.reply->set(Result<>(result));
+}
+
+/// Even if the future is awaited now, its task may be cancelled before the result arrives.
+void SaveRequest::log_failure(std::string_view verb, const Result<>& result) const {
+    if (result) return;
+    const std::string subject = std::string("could not ").append(verb).append(" a slot");
+    deliver(dispatcher_, *new FailureReport(dispatcher_, result.error().about(subject).message()));
+}
+
+}  // namespace hitchless::detail

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include <hitchless/core/detail/future_state.hpp>
+#include <hitchless/core/detail/intrusive_list.hpp>
+
+#include "saves/slot_folder.hpp"
+
+namespace hitchless::detail {
+
+using SaveData = std::variant<std::string, std::vector<std::byte>, std::vector<std::uint8_t>,
+                              std::vector<char>, Buffer>;
+
+/// The producing end of a future. Unlike a `Promise`, it can be made after the runtime has gone.
+template <class T = void>
+using Reply = Ref<FutureState<T>>;
+
+/// One call on the slots. It is made on its caller's thread, and ended on a worker by `perform` or
+/// `refuse`.
+class SaveRequest : public ListNode<SaveRequest> {
+public:
+    struct Write {
+        SaveData data;
+        SaveTime time;
+        std::vector<Reply<>> replies;  ///< Its own, after those of the writes that it replaced.
+    };
+    struct Remove {
+        Reply<> reply;
+    };
+    struct Read {
+        Reply<Save> reply;
+    };
+    struct List {
+        Reply<std::vector<SaveSlot>> reply;
+    };
+    using Action = std::variant<Write, Remove, Read, List>;
+
+    /// A listing has the empty `slot`.
+    SaveRequest(Dispatcher& dispatcher, std::string_view slot, Action action)
+        : dispatcher_(dispatcher), slot_(slot), action_(std::move(action)) {}
+
+    const std::string& slot() const noexcept { return slot_; }
+    bool is_write() const noexcept { return std::holds_alternative<Write>(action_); }
+
+    /// Whether the slot's name is valid.
+    Result<> check() const;
+
+    /// False for a read or a listing whose result would go unused.
+    bool needed() const noexcept;
+
+    /// For two writes. This one takes the other's data and replies, and leaves it the old data.
+    void take_over(SaveRequest& newer);
+
+    /// With the folder locked.
+    void perform(SlotFolder& folder, BufferAllocator& allocator);
+
+    /// `not_found` means that there is no folder, which is no failure for a listing or a removal.
+    void refuse(const Error& error);
+
+private:
+    void finish(Write& write, const Result<>& result) const;
+    void finish(Remove& remove, const Result<>& result) const;
+    void log_failure(std::string_view verb, const Result<>& result) const;
+
+    Dispatcher& dispatcher_;
+    std::string slot_;
+    Action action_;
+};
+
+}  // namespace hitchless::detail

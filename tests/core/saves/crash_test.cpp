@@ -1,0 +1,174 @@
+#include <atomic>
+#include <csignal>
+#include <map>
+
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "saves/slot_folder.hpp"
+#include "saves_world.hpp"
+
+namespace hitchless::test {
+namespace {
+
+/// What slot "a" holds after the change with this number. Every seventh is a removal.
+std::string state_after(int change) {
+    if (change % 7 == 0) return "not_found";
+    return std::to_string(change) + std::string(static_cast<std::size_t>(change % 5) * 3000, '.');
+}
+
+Result<> make_change(Runtime& runtime, const SaveSlots& saves, int change) {
+    std::string state = state_after(change);
+    return wait_for(runtime,
+                    state == "not_found" ? saves.remove("a") : saves.write("a", std::move(state)));
+}
+
+/// Slot "a", from whichever copy, as a newly started game would find it. Starts no thread.
+std::string state_in(const std::string& folder) {
+    detail::SlotFolder slots(platform::native_file_system(), folder);
+    const auto lock = slots.try_lock(detail::SlotFolder::IfMissing::fail);
+    const Result<Save> save = slots.read("a", heap_allocator());
+    return save ? std::string(save->data.text()) : outcome_of(save);
+}
+
+/// Makes changes until it is killed. At step `kill_step` it asks for that through `pipe`, and then
+/// either stands still or runs on, to be hit somewhere inside the steps that follow.
+[[noreturn]] void be_killed(const std::string& folder, std::atomic<int>& acknowledged, int pipe,
+                            unsigned kill_step, bool stand_still) {
+    alarm(60);
+    WatchedFiles files;
+    files.before = [&](const Step&) {
+        if (kill_step-- == 0 && write(pipe, "!", 1) == 1 && stand_still) pause();
+        return Result<>();
+    };
+    Runtime runtime({.workers = 1});
+    const SaveSlots saves(runtime, {.folder = folder}, files);
+    while (make_change(runtime, saves, acknowledged + 1)) ++acknowledged;
+    _exit(1);
+}
+
+TEST(SaveCrashes, AThousandKillsLoseNoAcknowledgedSaveAndBringNoneBack) {
+    const TemporaryFolder folder;
+    void* shared = mmap(nullptr, sizeof(std::atomic<int>), PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    ASSERT_NE(shared, MAP_FAILED);
+    const OnExit unmap([&] { munmap(shared, sizeof(std::atomic<int>)); });
+    std::atomic<int>& acknowledged = *new (shared) std::atomic<int>(0);
+    std::minstd_rand random(4);
+    int half_written = 0;
+    for (int round = 0; round < 1000; ++round) {
+        const auto kill_step = static_cast<unsigned>(random() % 30);
+        const bool stand_still = random() % 2 == 0;
+        int ends[2]{};
+        ASSERT_EQ(pipe(ends), 0);
+        const pid_t child = fork();
+        ASSERT_GE(child, 0);
+        if (child == 0) be_killed(folder.path(), acknowledged, ends[1], kill_step, stand_still);
+        close(ends[1]);
+        char asked = 0;
+        EXPECT_EQ(read(ends[0], &asked, 1), 1);
+        kill(child, SIGKILL);
+        int status = 0;
+        waitpid(child, &status, 0);
+        close(ends[0]);
+        ASSERT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) << "round " << round;
+
+        const std::set<std::string> left = names_in(folder.path());
+        if (!left.empty() && left.begin()->ends_with(".tmp")) ++half_written;
+        const std::string state = state_in(folder.path());
+        // What a game has seen must last too, so a change that came through counts from now on.
+        if (state == state_after(acknowledged + 1)) ++acknowledged;
+        ASSERT_EQ(state, state_after(acknowledged)) << "round " << round;
+        ASSERT_THAT(names_in(folder.path()),
+                    testing::IsSubsetOf({"slot-a.save", "slot-a.previous"}));
+    }
+    EXPECT_GT(acknowledged, 300);
+    EXPECT_GT(half_written, 100);
+}
+
+/// A disk that promises only what was synced. After a power cut, a file has lost what was written
+/// since its sync, and any subset of the folder's changes since its sync has happened.
+class VolatileDisk {
+public:
+    void apply(const Step& step) {
+        const std::string name = std::filesystem::path(step.path).filename().string();
+        if (step.name == "create") {
+            change({"", name, std::make_shared<File>()});
+        } else if (step.name == "write") {
+            names_.at(name)->written.append(reinterpret_cast<const char*>(step.bytes.data()),
+                                            step.bytes.size());
+        } else if (step.name == "sync") {
+            names_.at(name)->synced = names_.at(name)->written;
+        } else if (step.name == "rename" && names_.contains(name)) {
+            change({name, std::filesystem::path(step.to).filename().string(), names_.at(name)});
+        } else if (step.name == "remove") {
+            change({name, "", nullptr});
+        } else if (step.name == "sync folder" && step.path == folder.path()) {
+            synced_names_ = names_;
+            unsynced_.clear();
+        }
+    }
+
+    std::set<std::string> states_after_a_power_cut() const {
+        std::set<std::string> states;
+        for (unsigned subset = 0; subset < 1U << unsynced_.size(); ++subset) {
+            Names names = synced_names_;
+            for (std::size_t index = 0; index < unsynced_.size(); ++index) {
+                if ((subset >> index & 1) != 0) unsynced_[index].apply_to(names);
+            }
+            const TemporaryFolder restarted;
+            for (const auto& [name, file] : names) restarted.write(name, file->synced);
+            states.insert(state_in(restarted.path()));
+        }
+        return states;
+    }
+
+    TemporaryFolder folder;
+
+private:
+    struct File {
+        std::string written;
+        std::string synced;
+    };
+    using Names = std::map<std::string, std::shared_ptr<File>>;
+
+    struct Change {
+        void apply_to(Names& names) const {
+            names.erase(from);
+            if (file) names[to] = file;
+        }
+
+        std::string from;
+        std::string to;
+        std::shared_ptr<File> file;
+    };
+
+    void change(Change made) { unsynced_.emplace_back(std::move(made)).apply_to(names_); }
+
+    Names names_;
+    Names synced_names_;
+    std::vector<Change> unsynced_;
+};
+
+TEST(SaveCrashes, APowerCutAtAnyStepLeavesTheOldStateOrTheNew) {
+    VolatileDisk disk;
+    WatchedFiles files;
+    std::set<std::string> possible;
+    files.before = [&](const Step& step) {
+        disk.apply(step);
+        possible.merge(disk.states_after_a_power_cut());
+        return Result<>();
+    };
+    Runtime runtime({.workers = 1});
+    const SaveSlots saves(runtime, {.folder = disk.folder.path()}, files);
+    for (int change = 1; change < 10; ++change) {
+        ASSERT_TRUE(succeeded(make_change(runtime, saves, change)));
+        ASSERT_EQ(std::exchange(possible, {}),
+                  (std::set{state_after(change - 1), state_after(change)}));
+        ASSERT_THAT(disk.states_after_a_power_cut(), ElementsAre(state_after(change)));
+    }
+}
+
+}  // namespace
+}  // namespace hitchless::test
