@@ -62,6 +62,15 @@ void Stepper::wake(Strand& strand) noexcept {
     woken_.push_back(strand);
 }
 
+void Stepper::start_branches(Join& join) noexcept {
+    WaitList outer_branches = starting_.take_all();
+    for (Strand& branch : join.branches) {
+        branch.wait = Wait::transfer;
+        starting_.push_back(branch);
+    }
+    starting_.append(outer_branches);
+}
+
 void Stepper::cancel(Strand& root) noexcept {
     if (std::exchange(root.cancelling, true)) return;
     if (running_ != nullptr && running_->root == &root) {
@@ -110,6 +119,7 @@ void Stepper::finish_step(Strand* strand) {
         watch_.end_step(*strand->root);
         running_ = nullptr;
         strand = settle(*strand);
+        if (strand == nullptr) strand = static_cast<Strand*>(starting_.pop_front());
     }
 }
 

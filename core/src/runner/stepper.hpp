@@ -39,6 +39,12 @@ public:
         if (!woken_.empty()) resume_woken_in_rounds();
     }
 
+    /// Starts the branches in order, depth first, as soon as the running strand has suspended.
+    void start_branches(Join& join) noexcept;
+
+    /// Null between steps.
+    const Strand* running() const noexcept { return running_; }
+
     /// For a spawned task that has not ended.
     void cancel(Strand& root) noexcept;
 
@@ -58,6 +64,7 @@ private:
     Dispatcher& dispatcher_;
     StepWatch watch_;
     Strand* running_ = nullptr;
+    WaitList starting_;
     WaitList woken_;
     WaitList put_off_;
 };

@@ -79,12 +79,12 @@ void Join::add_branch(TaskFrame& task) {
     branch->root = owner.root;
     branch->branch_of = this;
     branches.push_back(*branch);
-    branch->notify();
 }
 
 void Join::wait() noexcept {
     owner.join = this;
     owner.begin_wait(Wait::join);
+    Stepper::of(owner).start_branches(*this);
 }
 
 void Join::cancel_branches() noexcept {

@@ -124,8 +124,11 @@ public:
     }
 
     /// For the library: leaves one of its own wrappers out of the inspector's view.
-    Task unnamed() && noexcept {
-        frame_->function = nullptr;
+    Task unnamed() && noexcept { return std::move(*this).shown_as(nullptr); }
+
+    /// For the library: gives the inspector `name`, a literal, in place of the coroutine's own.
+    Task shown_as(const char* name) && noexcept {
+        frame_->function = name;
         return std::move(*this);
     }
 

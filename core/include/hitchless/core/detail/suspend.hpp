@@ -36,7 +36,8 @@ struct Join {
     Join& operator=(const Join&) = delete;
     ~Join() { cancel_branches(); }
 
-    /// Takes over `task`, which starts once the owner has suspended. Branches start in order.
+    /// Takes over `task`. Branches start in order, depth first, once the owner has suspended and
+    /// before any other task runs.
     void add_branch(TaskFrame& task);
 
     /// Needs at least one branch. The owner resumes, before any other branch does, when the last
