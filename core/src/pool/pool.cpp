@@ -12,6 +12,7 @@
 #include "platform/doorbell.hpp"
 #include "platform/threads.hpp"
 #include "pool/backlog.hpp"
+#include "pool/network_lane.hpp"
 #include "queue/dispatcher.hpp"
 
 namespace hitchless::detail {
@@ -97,6 +98,7 @@ private:
 
     asio::io_context network_{1};
     asio::steady_timer heartbeat_{network_};
+    NetworkLane network_lane_{dispatcher_, network_};
     ContextThread network_thread_{network_, ContextThread::Role::network};
 
     asio::io_context work_;

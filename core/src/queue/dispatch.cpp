@@ -16,6 +16,14 @@ void submit(Dispatcher& dispatcher, Job& job) noexcept {
     }
 }
 
+void submit_to_network(Dispatcher& dispatcher, Job& job) noexcept {
+    if (dispatcher.to_network.push(job) == Pushed::refused) {
+        job.abandon_on_worker();
+    } else {
+        dispatcher.network_doorbell.ring();
+    }
+}
+
 void Throttle::release(std::size_t bytes, Dispatcher& dispatcher) noexcept {
     const std::size_t before = held_.fetch_sub(bytes);
     if (before >= limit_ && before - bytes < limit_) dispatcher.wake_worker();

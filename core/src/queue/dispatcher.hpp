@@ -25,7 +25,9 @@ public:
 
     MainQueue to_main;
     Inbox<Job> to_workers;
+    Inbox<Job> to_network;
     platform::Doorbell doorbell;
+    platform::Doorbell network_doorbell;
     LogHook log_hook;                  ///< Main thread.
     std::atomic<bool> stopped{false};  ///< The runtime is being destroyed.
 

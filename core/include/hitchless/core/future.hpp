@@ -38,7 +38,9 @@ public:
 
     /// Ends the future as cancelled for all of its waiters, unless a result is already on its way.
     /// Never waits: work that has started runs on, and its result is dropped.
-    void cancel() const noexcept { state().set(fail(ErrorCode::cancelled)); }
+    void cancel() const noexcept {
+        if (state().set(fail(ErrorCode::cancelled))) state().stop_work();
+    }
 
     /// Calls `callback(Result<T>)` inside the tick that ends the future, or the next if it has
     /// ended. The work stays wanted until then. No callback runs once the runtime is destroyed.

@@ -70,6 +70,10 @@ void deliver(Dispatcher& dispatcher, MainWork& work) noexcept;
 /// Any thread.
 void submit(Dispatcher& dispatcher, Job& job) noexcept;
 
+/// Any thread. Runs `job` on the network thread instead of a worker, in the order of submission
+/// and whatever its priority. It must not block.
+void submit_to_network(Dispatcher& dispatcher, Job& job) noexcept;
+
 /// Main thread. Calls a game's callback and reports what it throws; does nothing after shutdown.
 void call_back(Dispatcher& dispatcher, CallRef callback) noexcept;
 

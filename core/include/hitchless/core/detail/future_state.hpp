@@ -44,7 +44,8 @@ public:
         futures_.add();
     }
     void remove_demand() noexcept {
-        futures_.remove();
+        // Relaxed: see `wanted`.
+        if (futures_.remove() && !claimed_.load(std::memory_order_relaxed)) stop_work();
         release();
     }
 
@@ -55,6 +56,10 @@ public:
 
     /// Acquire: pairs with `settle`, so that whoever sees it done also sees the result.
     bool done() const noexcept { return done_.load(std::memory_order_acquire); }
+
+    /// For work that can be interrupted. Called on the thread that cancels the future or drops its
+    /// last copy, and only once unless a promise makes more futures.
+    virtual void stop_work() noexcept {}
 
     Dispatcher& dispatcher() const noexcept { return *dispatcher_; }
 

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "platform/doorbell.hpp"
+#include "queue/dispatcher.hpp"
+
+namespace hitchless::detail {
+
+/// Runs what `submit_to_network` was given. Destroy it after the network thread has stopped and
+/// before its context; it then abandons the jobs that are left.
+class NetworkLane {
+public:
+    NetworkLane(Dispatcher& dispatcher, asio::io_context& network)
+        : inbox_(dispatcher.to_network),
+          listener_(dispatcher.network_doorbell, network,
+                    [this] { in_order(inbox_.take(), &Job::run_on_worker); }) {}
+
+    ~NetworkLane() { in_order(inbox_.close(), &Job::abandon_on_worker); }
+
+private:
+    static void in_order(Inbox<Job>::Batch batch, void (Job::*call)() noexcept) noexcept {
+        IntrusiveList<Job> jobs;
+        while (!batch.empty()) jobs.push_front(batch.pop_newest());
+        while (Job* job = jobs.pop_front()) (job->*call)();
+    }
+
+    Inbox<Job>& inbox_;
+    platform::Doorbell::Listener listener_;
+};
+
+}  // namespace hitchless::detail
