@@ -93,9 +93,9 @@ Result<Bmp> read_header(Bytes file, ImageLimits limits) {
     if (auto checked = check_layout(bmp); !checked) return fail(checked.error());
     if (bmp.bits <= 8) {
         const std::size_t entry_size = os2 ? 3 : 4;
-        const auto colours = std::min<std::size_t>({colours_used == 0 ? 256 : colours_used,
-                                                    std::size_t{1} << bmp.bits,
-                                                    (data_offset - header_end) / entry_size});
+        const std::size_t declared = colours_used == 0 ? 256 : colours_used;
+        const std::size_t stored = (data_offset - header_end) / entry_size;
+        const std::size_t colours = std::min({declared, stored, std::size_t{1} << bmp.bits});
         for (std::size_t i = 0; i < colours; ++i) {
             append_little_endian(bmp.palette, reader.little_endian(entry_size), 4);
         }

@@ -68,7 +68,7 @@ struct Input {
         auto wanted = static_cast<std::size_t>(size);
         for (Bytes& part : static_cast<Input*>(input)->parts) {
             const std::size_t count = std::min(wanted, part.size());
-            if (target) target = std::copy_n(as_text(part).data(), count, target);
+            if (target) target = std::copy_n(as_text(part).begin(), count, target);
             part = part.subspan(count);
             wanted -= count;
         }
