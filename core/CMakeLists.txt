@@ -33,3 +33,4 @@ target_link_libraries(hitchless_core
     PUBLIC tl::expected Threads::Threads
     PRIVATE $<BUILD_INTERFACE:Asio::Asio> $<BUILD_INTERFACE:xxHash::xxHash>)
 include(src/saves/sources.cmake)
+include(src/scripts/sources.cmake)

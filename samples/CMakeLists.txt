@@ -6,3 +6,5 @@ function(hitchless_add_sample name)
     set_tests_properties(Sample.${name} PROPERTIES LABELS samples)
 endfunction()
 
+hitchless_add_sample(boss_intro)
+hitchless_add_sample(patrol)

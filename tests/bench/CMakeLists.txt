@@ -13,3 +13,4 @@ function(hitchless_add_benchmark name)
     file(APPEND ${names_file} "${name}\n")
 endfunction()
 
+hitchless_add_benchmark(scripts)

@@ -25,3 +25,4 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
     endforeach()
 endif()
 add_subdirectory(saves)
+add_subdirectory(scripts)

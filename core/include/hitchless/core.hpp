@@ -9,6 +9,7 @@
 #include <hitchless/core/runtime.hpp>
 #include <hitchless/core/save_slots.hpp>
 #include <hitchless/core/scope.hpp>
+#include <hitchless/core/scripts.hpp>
 #include <hitchless/core/source.hpp>
 #include <hitchless/core/task.hpp>
 #include <hitchless/core/task_handle.hpp>

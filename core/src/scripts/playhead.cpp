@@ -1,0 +1,71 @@
+#include <hitchless/core/scripts/detail/playhead.hpp>
+
+#include "scripts/machine_core.hpp"
+
+namespace hitchless::detail {
+namespace {
+
+/// Every playhead is a machine's.
+MachineCore& machine_of(Playhead& playhead) noexcept {
+    return static_cast<MachineCore&>(playhead);
+}
+
+}  // namespace
+
+bool Playhead::perform(CallRef call) noexcept {
+    try {
+        call();
+    } catch (...) {
+        fail_with_current_exception();
+    }
+    return !machine_of(*this).interrupted();
+}
+
+void Playhead::fail_with_current_exception() noexcept {
+    machine_of(*this).fail_with(error_from(std::current_exception()));
+}
+
+void Playhead::record(std::span<const std::byte> bytes) {
+    MachineCore& machine = machine_of(*this);
+    machine.answers_.append(bytes, machine.table_->options.longest_record);
+}
+
+bool Playhead::recall(std::span<std::byte> bytes) noexcept {
+    MachineCore& machine = machine_of(*this);
+    return machine.answers_.read(machine.recalled_, bytes);
+}
+
+bool Playhead::recall_text(std::string& text, std::uint32_t size) {
+    if (size > machine_of(*this).table_->options.longest_record) return false;
+    text.resize(size);
+    return recall(std::as_writable_bytes(std::span(text)));
+}
+
+RecordMark Playhead::mark() const noexcept {
+    const auto& machine = static_cast<const MachineCore&>(*this);
+    return {steps, fingerprint, replaying ? machine.recalled_ : machine.answers_.end()};
+}
+
+void Playhead::rewind(const RecordMark& earlier) noexcept {
+    steps = earlier.steps;
+    fingerprint = earlier.fingerprint;
+    machine_of(*this).answers_.cut_back(earlier.answers);
+}
+
+void Playhead::pass(LoopMark& loop) noexcept {
+    IntrusiveList<LoopMark>& loops = machine_of(*this).loops_;
+    if (!loop.linked()) {
+        static_cast<RecordMark&>(loop) = mark();
+    } else if (replaying) {
+        // No record passes a checkpoint twice, so the script has changed.
+        fingerprint = ~fingerprint;
+        return;
+    } else {
+        // Marks that were set after this one point into the part that is cut off.
+        while (loops.pop_back() != &loop) continue;
+        rewind(loop);
+    }
+    loops.push_back(loop);
+}
+
+}  // namespace hitchless::detail

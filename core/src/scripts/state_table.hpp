@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <hitchless/core/scripts/states.hpp>
+
+namespace hitchless::detail {
+
+/// `name` in double quotes, for messages.
+std::string quoted(std::string_view name);
+
+class StateTable {
+public:
+    using GuardIndex = std::uint32_t;
+
+    struct State {
+        std::string name;
+        StateBody body;
+        std::vector<StateHook> enter_hooks{};
+        std::vector<StateHook> exit_hooks{};
+        std::vector<GuardIndex> guards{};  ///< Those that apply here, in order. Set by `seal`.
+        bool warned_of_length = false;
+    };
+
+    struct Guard {
+        GuardScan scan;
+        StateIndex source;
+        std::string target_name;
+        StateIndex target = no_state;
+    };
+
+    explicit StateTable(StatesOptions chosen) : options(std::move(chosen)) {}
+
+    /// Ends the definition: resolves names, orders the guards by precedence and finds mistakes.
+    void seal();
+    void require_unsealed() const noexcept;
+
+    /// `no_state` if there is none.
+    StateIndex find(std::string_view name) const noexcept {
+        for (StateIndex index = 0; index < states.size(); ++index) {
+            if (states[index].name == name) return index;
+        }
+        return no_state;
+    }
+
+    /// The error for a name that `find` does not know.
+    Error unknown(std::string_view name) const;
+
+    void log(LogLevel level, std::string_view message) const noexcept;
+
+    std::vector<State> states;
+    std::vector<Guard> guards;
+    StatesOptions options;
+    std::optional<Error> mistake;  ///< While there is one, no machine runs.
+
+private:
+    std::optional<Error> find_mistake() const;
+
+    bool sealed_ = false;
+};
+
+}  // namespace hitchless::detail
