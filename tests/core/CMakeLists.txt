@@ -8,6 +8,7 @@ hitchless_add_tests(core SOURCES
     queue/budget_test.cpp
     queue/inbox_test.cpp
     runner/cancellation_test.cpp
+    runner/frame_handle_test.cpp
     runner/task_test.cpp
     runner/waits_test.cpp
     shutdown_test.cpp)

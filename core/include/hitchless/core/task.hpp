@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <hitchless/core/detail/fragile_temporary.hpp>
+#include <hitchless/core/detail/frame_handle.hpp>
 #include <hitchless/core/detail/strand.hpp>
 
 namespace hitchless {
@@ -21,10 +22,12 @@ concept Awaitable =
 namespace detail {
 
 struct TaskPromiseBase : TaskFrame, Pooled {
+    ~TaskPromiseBase() { retire_handle(handle); }
+
     /// The default argument is evaluated in the coroutine, and so names it.
-    std::suspend_always initial_suspend(const char* name = __builtin_FUNCTION()) noexcept {
+    SuspendAtStart initial_suspend(const char* name = __builtin_FUNCTION()) noexcept {
         function = name;
-        return {};
+        return SuspendAtStart(handle);
     }
 
     std::suspend_never final_suspend() const noexcept {
