@@ -57,6 +57,7 @@ void Runner::run_budgeted_work() {
     resume_woken();
     while (MainWork* work = queue_.pop()) {
         call_back(dispatcher_, [work] { work->run_on_main(); });
+        excuse_callback();
         resume_woken();
         const bool more = budget_.has_room();
         excuse_time_before(budget_.slice_start());

@@ -30,6 +30,13 @@ public:
     /// Time up to `now` is no step's fault.
     void restart(Duration now) noexcept { last_check_ = now; }
 
+    /// Ends work that is no task's. It can only have been slow if a heartbeat came during it.
+    void end_other_work() {
+        if (!check_requested_.load(std::memory_order_relaxed)) return;
+        check_requested_.store(false, std::memory_order_relaxed);
+        restart(clock_.now());
+    }
+
     bool times_every_step() const noexcept { return steps_to_time_ > 0; }
 
     /// Any thread. Relaxed, here and below: the flag guards no data.

@@ -51,6 +51,7 @@ void Stepper::poll(Strand& strand) {
     } catch (...) {
         strand.exception = std::current_exception();
     }
+    watch_.end_step(*strand.root);
     running_ = nullptr;
     if (holds || strand.root->cancelling) return resume(strand);
     strand.schedule->conditions.push_back(strand);

@@ -23,6 +23,9 @@ public:
     /// Time before `real_now` was not spent in the next step.
     void excuse_time_before(Duration real_now) noexcept { watch_.restart(real_now); }
 
+    /// The same for a callback that has just returned, without reading the clock each time.
+    void excuse_callback() { watch_.end_other_work(); }
+
     /// Resumes the strands whose slots are due.
     void resume_due(FrameList& list);
 
