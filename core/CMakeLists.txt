@@ -34,3 +34,4 @@ target_link_libraries(hitchless_core
     PRIVATE $<BUILD_INTERFACE:Asio::Asio> $<BUILD_INTERFACE:xxHash::xxHash>)
 include(src/saves/sources.cmake)
 include(src/scripts/sources.cmake)
+include(src/vocabulary/sources.cmake)

@@ -16,11 +16,13 @@ struct RuntimeParts {
         : runner(*dispatcher, options),
           buffers(std::make_shared<BufferPool>(dispatcher, options.spare_buffer_bytes)),
           pool(std::in_place, *dispatcher, options.workers),
+          network(pool->network()),
           workers(pool->workers()) {}
 
     Runner runner;
     std::shared_ptr<BufferPool> buffers;
     std::optional<Pool> pool;  ///< Empty only while the runtime is being destroyed.
+    asio::io_context& network;
     unsigned workers;
 };
 

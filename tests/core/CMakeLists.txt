@@ -27,3 +27,4 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 add_subdirectory(saves)
 add_subdirectory(scripts)
+add_subdirectory(vocabulary)

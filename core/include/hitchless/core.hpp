@@ -2,9 +2,15 @@
 
 #include <hitchless/core/atomic_file.hpp>
 #include <hitchless/core/buffer.hpp>
+#include <hitchless/core/callback.hpp>
+#include <hitchless/core/channel.hpp>
 #include <hitchless/core/error.hpp>
+#include <hitchless/core/event.hpp>
 #include <hitchless/core/files.hpp>
+#include <hitchless/core/frame_time.hpp>
 #include <hitchless/core/future.hpp>
+#include <hitchless/core/inspector.hpp>
+#include <hitchless/core/interval.hpp>
 #include <hitchless/core/promise.hpp>
 #include <hitchless/core/runtime.hpp>
 #include <hitchless/core/save_slots.hpp>
@@ -13,4 +19,8 @@
 #include <hitchless/core/source.hpp>
 #include <hitchless/core/task.hpp>
 #include <hitchless/core/task_handle.hpp>
+#include <hitchless/core/timeout.hpp>
+#include <hitchless/core/tween.hpp>
 #include <hitchless/core/waits.hpp>
+#include <hitchless/core/when_all.hpp>
+#include <hitchless/core/when_any.hpp>

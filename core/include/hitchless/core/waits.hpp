@@ -72,6 +72,56 @@ Delay delay(std::chrono::duration<Rep, Period> duration) noexcept {
     return {to_duration(duration)};
 }
 
+struct [[nodiscard("co_await it")]] RealDelay {
+    static bool ready() noexcept { return false; }
+    void begin(detail::Strand& strand) const {
+        if (duration > Duration::zero()) detail::wait_real_time(strand, duration);
+    }
+    auto awaiter(detail::Strand& strand) const noexcept {
+        return detail::PlainAwaiter<RealDelay>{*this, strand};
+    }
+
+    Duration duration;
+};
+
+/// Like `delay`, in real time. That passes during a pause too, but a paused task does not resume.
+template <class Rep, class Period>
+RealDelay real_delay(std::chrono::duration<Rep, Period> duration) noexcept {
+    return {to_duration(duration)};
+}
+
+struct [[nodiscard("co_await it")]] EndOfFrame {
+    static bool ready() noexcept { return false; }
+    static void begin(detail::Strand& strand) noexcept { detail::wait_for_end_of_frame(strand); }
+    auto awaiter(detail::Strand& strand) const noexcept {
+        return detail::PlainAwaiter<EndOfFrame>{*this, strand};
+    }
+};
+
+/// Resumes in this tick, after all other waits. Awaited again from there, it resumes in the next.
+inline EndOfFrame end_of_frame() noexcept {
+    return {};
+}
+
+struct [[nodiscard("co_await it")]] FixedStep {
+    struct Awaiter : std::suspend_always {
+        void await_suspend(std::coroutine_handle<> /*task*/) const noexcept {
+            detail::wait_for_fixed_step(strand);
+        }
+        Duration await_resume() const noexcept { return detail::fixed_step_length(strand); }
+
+        detail::Strand& strand;
+    };
+
+    static Awaiter awaiter(detail::Strand& strand) noexcept { return {{}, strand}; }
+};
+
+/// Resumes once for each `RuntimeOptions::fixed_step` of game time, and gives that length. A tick
+/// takes from none to 64 such steps, before its frame and timer waits.
+inline FixedStep fixed_step() noexcept {
+    return {};
+}
+
 template <class Predicate>
 struct [[nodiscard("co_await it")]] Until {
     class Awaiter final : detail::Condition {
@@ -102,6 +152,12 @@ struct [[nodiscard("co_await it")]] Until {
 template <std::invocable Predicate>
 detail::MarkedFor<Until<std::decay_t<Predicate>>, Predicate> until(Predicate&& predicate) {
     return Until<std::decay_t<Predicate>>{std::forward<Predicate>(predicate), true};
+}
+
+/// The negation of `until`: resumes once `predicate()` is false.
+template <std::invocable Predicate>
+detail::MarkedFor<Until<std::decay_t<Predicate>>, Predicate> wait_while(Predicate&& predicate) {
+    return Until<std::decay_t<Predicate>>{std::forward<Predicate>(predicate), false};
 }
 
 struct [[nodiscard("co_await it")]] YieldIfOverBudget {

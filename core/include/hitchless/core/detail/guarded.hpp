@@ -31,7 +31,7 @@ std::exception_ptr exception_from(CallRef call) noexcept;
 
 /// The result of calling `function`, whether it returns `T`, `Result<T>` or throws.
 template <class Function>
-auto guarded(Function&& function) {
+auto guarded(Function&& function, Error (*to_error)(const std::exception_ptr&) = error_from) {
     using Returned = std::remove_cvref_t<std::invoke_result_t<Function&>>;
     using Outcome = Result<ValueOf<Returned>>;
     std::optional<Outcome> outcome;
@@ -43,7 +43,7 @@ auto guarded(Function&& function) {
             outcome.emplace(function());
         }
     });
-    return exception ? Outcome(fail(error_from(exception))) : std::move(*outcome);
+    return exception ? Outcome(fail(to_error(exception))) : std::move(*outcome);
 }
 
 }  // namespace hitchless::detail
