@@ -7,4 +7,8 @@ function(hitchless_add_sample name)
 endfunction()
 
 hitchless_add_sample(boss_intro)
+hitchless_add_sample(dialogue)
+hitchless_add_sample(door)
 hitchless_add_sample(patrol)
+hitchless_add_sample(screen_fade)
+hitchless_add_sample(spawn_wave)
