@@ -15,11 +15,7 @@ Result<Buffer> read_range(const platform::ReadableFile& file, const ReadOptions&
                                                      to_string(file.size()) + " bytes");
     }
     const std::uint64_t size = options.size.value_or(file.size() - options.offset);
-    if (size > options.max_bytes) {
-        return fail(ErrorCode::too_large, to_string(size) + " bytes is over the limit of " +
-                                              to_string(options.max_bytes) + " (max_bytes)");
-    }
-    Result<Buffer> buffer = allocator.allocate(static_cast<std::size_t>(size));
+    Result<Buffer> buffer = allocate_for_file(size, options.max_bytes, allocator);
     if (!buffer) return buffer;
     if (const Result<> read = file.read(options.offset, buffer->bytes()); !read) {
         return fail(read.error());

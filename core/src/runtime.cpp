@@ -27,7 +27,21 @@ Runtime::~Runtime() {
 }
 
 void Runtime::run_tick(Duration delta) {
-    parts_->runner.tick(delta);
+    parts_->runner.tick(delta, detail::Runner::Resumes::all);
+}
+
+Result<> Runtime::block_until(const std::function<bool()>& done) {
+    if (parts_->runner.ticking() && !done()) {
+        return fail(ErrorCode::invalid_argument,
+                    "wait() cannot block inside a tick; use co_await or then()");
+    }
+    // A loader's stage may be waiting for frames or time, so it is ticked at this rate.
+    constexpr Duration period = std::chrono::milliseconds(1);
+    while (!done()) {
+        wait_for_work(period);
+        parts_->runner.tick(period, detail::Runner::Resumes::supervised);
+    }
+    return {};
 }
 
 void Runtime::wait_for_work(Duration timeout) {
@@ -49,6 +63,14 @@ unsigned Runtime::workers() const noexcept {
 
 BufferAllocator& Runtime::buffers() const noexcept {
     return *parts_->buffers;
+}
+
+detail::Supervisor* detail::running_supervisor(const Runtime& runtime) noexcept {
+    return runtime.parts().runner.running_supervisor();
+}
+
+void detail::notify_after_tick(const Runtime& runtime, Waiter& waiter) noexcept {
+    runtime.parts().runner.after_tick().push_back(waiter);
 }
 
 }  // namespace hitchless

@@ -1,1 +1,2 @@
+add_subdirectory(assets)
 add_subdirectory(image)

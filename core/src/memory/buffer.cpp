@@ -21,6 +21,14 @@ public:
 
 }  // namespace
 
+Result<Buffer> allocate_for_file(std::uint64_t size, std::size_t max_bytes,
+                                 BufferAllocator& allocator) {
+    if (size <= max_bytes) return allocator.allocate(static_cast<std::size_t>(size));
+    return fail(ErrorCode::too_large,
+                std::to_string(size) + " bytes is over the limit of " + std::to_string(max_bytes) +
+                    " (ReadOptions::max_bytes, or AssetsOptions::max_file_bytes for a load)");
+}
+
 BufferAllocator& heap_allocator() noexcept {
     static constinit Heap heap;
     return heap;

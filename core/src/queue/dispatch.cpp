@@ -29,6 +29,10 @@ void Throttle::release(std::size_t bytes, Dispatcher& dispatcher) noexcept {
     if (before >= limit_ && before - bytes < limit_) dispatcher.wake_worker();
 }
 
+bool on_main_thread(const Dispatcher& dispatcher) noexcept {
+    return dispatcher.main_thread.load(std::memory_order_relaxed) == std::this_thread::get_id();
+}
+
 void call_back(Dispatcher& dispatcher, CallRef callback) noexcept {
     if (dispatcher.stopped) return;
     if (const std::exception_ptr exception = exception_from(callback)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <thread>
 
 #include <hitchless/core/detail/dispatch.hpp>
 
@@ -30,6 +31,9 @@ public:
     platform::Doorbell network_doorbell;
     LogHook log_hook;                  ///< Main thread.
     std::atomic<bool> stopped{false};  ///< The runtime is being destroyed.
+
+    /// Relaxed: a thread only compares it with its own id.
+    std::atomic<std::thread::id> main_thread;
 
 private:
     std::atomic<bool> ringing_{false};

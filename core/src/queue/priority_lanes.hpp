@@ -10,15 +10,11 @@
 
 namespace hitchless::detail {
 
-inline constexpr std::size_t priority_count = static_cast<std::size_t>(Priority::urgent) + 1;
-
 /// One first-in, first-out list per priority.
 template <class T>
 class PriorityLanes {
 public:
-    IntrusiveList<T>& operator[](Priority priority) noexcept {
-        return lanes_[static_cast<std::size_t>(priority)];
-    }
+    IntrusiveList<T>& operator[](Priority priority) noexcept { return lanes_[index_of(priority)]; }
 
     /// Bit `n` is set if the lane of priority `n` has an item.
     unsigned occupied() const noexcept {

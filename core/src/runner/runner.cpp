@@ -14,23 +14,27 @@ Runner::Runner(Dispatcher& dispatcher, const RuntimeOptions& options)
       fixed_step_(std::max(options.fixed_step, Duration(1))),
       root_scope_(std::make_shared<ScopeState>(*this, root_schedule())) {}
 
-void Runner::tick(Duration delta) {
+void Runner::tick(Duration delta, Resumes resumes) {
     if (std::exchange(ticking_, true)) misuse("tick() was called from inside a tick");
+    dispatcher_.main_thread.store(std::this_thread::get_id(), std::memory_order_relaxed);
     budget_.begin_tick();
     const Duration real_now = budget_.slice_start();
-    begin_tick(real_now);
-    begin_schedules(delta);
+    begin_tick(real_now, resumes);
+    update_schedules();
 
-    const auto for_each_running = [this](auto phase) {
+    const auto for_each_running = [&](auto phase) {
+        if (resumes == Resumes::supervised) return phase(supervised_schedule());
         for (Schedule& schedule : schedules_) {
             if (!schedule.pace.paused) phase(schedule);
         }
     };
+    for_each_running([&](Schedule& schedule) { schedule.begin_tick(delta, fixed_step_); });
     run_budgeted_work();
     for_each_running([&](Schedule& schedule) { run_fixed_steps(schedule); });
     for_each_running([&](Schedule& schedule) { run_frame(schedule, real_now); });
     for_each_running([&](Schedule& schedule) { poll_conditions(schedule); });
     for_each_running([&](Schedule& schedule) { resume_all(schedule.end_of_frame_waiters); });
+    notify_all(after_tick_);
     ticking_ = false;
 }
 
@@ -44,12 +48,9 @@ void Runner::request_retime(ScopeState& scope) noexcept {
     if (!scope.ListNode<Retiming>::linked()) to_retime_.push_back(scope);
 }
 
-void Runner::begin_schedules(Duration delta) {
+void Runner::update_schedules() {
     while (ScopeState* scope = to_retime_.pop_front()) scope->retime();
     schedules_.remove_if([](const Schedule& schedule) { return schedule.retired; });
-    for (Schedule& schedule : schedules_) {
-        if (!schedule.pace.paused) schedule.begin_tick(delta, fixed_step_);
-    }
 }
 
 void Runner::run_budgeted_work() {

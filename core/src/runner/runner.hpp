@@ -22,7 +22,8 @@ public:
         return static_cast<Runner&>(*strand.runner);
     }
 
-    void tick(Duration delta);
+    /// With `Resumes::supervised`, the game's tasks and clocks stand still.
+    void tick(Duration delta, Resumes resumes);
     bool ticking() const noexcept { return ticking_; }
 
     Budget& budget() noexcept { return budget_; }
@@ -32,6 +33,10 @@ public:
     /// The scope that all others are nested in. It runs at the pace of the ticks.
     ScopeState& root_scope() noexcept { return *root_scope_; }
     Schedule& root_schedule() noexcept { return schedules_.front(); }
+    Schedule& supervised_schedule() noexcept { return *std::next(schedules_.begin()); }
+
+    /// Notified when the current tick, or else the next, has run its last task.
+    WaitList& after_tick() noexcept { return after_tick_; }
 
     /// A new schedule that shows the same time as `model`. Between ticks only.
     Schedule& add_schedule(const Schedule& model);
@@ -40,7 +45,7 @@ public:
     void request_retime(ScopeState& scope) noexcept;
 
 private:
-    void begin_schedules(Duration delta);
+    void update_schedules();
     void run_budgeted_work();
     void run_fixed_steps(Schedule& schedule);
     void run_frame(Schedule& schedule, Duration real_now);
@@ -51,7 +56,8 @@ private:
     MainQueue& queue_;
     Budget budget_;
     Duration fixed_step_;
-    std::list<Schedule> schedules_{1};
+    std::list<Schedule> schedules_{2};
+    WaitList after_tick_;
     IntrusiveList<ScopeState, Retiming> to_retime_;
     std::shared_ptr<ScopeState> root_scope_;
     bool ticking_ = false;

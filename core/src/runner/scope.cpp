@@ -37,11 +37,13 @@ TaskHandle Scope::adopt(detail::TaskFrame& task, std::string_view name) {
     return TaskHandle(*strand);
 }
 
-TaskHandle Scope::start_now(Task<> task, std::string_view name, detail::Waiter& on_blocked) {
+TaskHandle Scope::start_supervised(Task<> task, std::string_view name,
+                                   detail::Supervisor& supervisor) {
     detail::Strand* strand = state().adopt(task.release());
     if (strand == nullptr) return {};
     detail::set_name(*strand, name);
-    strand->on_blocked = &on_blocked;
+    strand->supervisor = &supervisor;
+    strand->schedule = &detail::Runner::of(*strand).supervised_schedule();
     strand->notify();
     return TaskHandle(*strand);
 }

@@ -16,7 +16,8 @@ bool waits_for_other_work(Wait wait) noexcept {
 
 }  // namespace
 
-void Stepper::begin_tick(Duration real_now) noexcept {
+void Stepper::begin_tick(Duration real_now, Resumes resumes) noexcept {
+    resumes_ = resumes;
     watch_.begin_tick(real_now);
     attention.store(true, std::memory_order_relaxed);
     woken_.append(put_off_);
@@ -134,8 +135,8 @@ Strand* Stepper::settle(Strand& strand) {
     } else {
         strand.schedule->next_frame.remove(strand);
         strand.waiting_since = strand.schedule->clock.now;
-        if (strand.on_blocked != nullptr && waits_for_other_work(strand.wait)) {
-            std::exchange(strand.on_blocked, nullptr)->notify();
+        if (strand.supervisor != nullptr && waits_for_other_work(strand.wait)) {
+            strand.supervisor->on_blocked();
         }
     }
     return nullptr;
@@ -169,6 +170,8 @@ void Stepper::resume_woken_in_rounds() {
         while (auto* strand = static_cast<Strand*>(strands.pop_front())) {
             if (strand->schedule->pace.paused) {
                 strand->schedule->woken_while_paused.push_back(*strand);
+            } else if (resumes_ == Resumes::supervised && strand->root->supervisor == nullptr) {
+                put_off_.push_back(*strand);
             } else {
                 step(*strand);
             }

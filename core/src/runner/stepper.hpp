@@ -18,7 +18,14 @@ public:
         return static_cast<Stepper&>(*strand.runner);
     }
 
-    void begin_tick(Duration real_now) noexcept;
+    enum class Resumes : bool { all, supervised };
+
+    void begin_tick(Duration real_now, Resumes resumes) noexcept;
+
+    /// The supervisor of the task that is running now, if there is one.
+    Supervisor* running_supervisor() const noexcept {
+        return running_ != nullptr ? running_->root->supervisor : nullptr;
+    }
 
     /// Time before `real_now` was not spent in the next step.
     void excuse_time_before(Duration real_now) noexcept { watch_.restart(real_now); }
@@ -68,6 +75,7 @@ private:
     StepWatch watch_;
     Strand* running_ = nullptr;
     WaitList starting_;
+    Resumes resumes_ = Resumes::all;
     WaitList woken_;
     WaitList put_off_;
 };

@@ -54,6 +54,9 @@ void wait_for_end_of_frame(Strand& strand) noexcept {
 }
 
 void wait_for_budget(Strand& strand, MainWork& turn) noexcept {
+    if (const Supervisor* supervisor = strand.root->supervisor) {
+        turn.main_priority = supervisor->priority();
+    }
     strand.begin_wait(Wait::budget);
     Runner::of(strand).queue().requeue(turn);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -43,6 +44,9 @@ public:
     std::size_t size() const noexcept { return size_; }
     bool empty() const noexcept { return size_ == 0; }
 
+    /// The memory that it occupies, which may be more than `size()`.
+    std::size_t memory_size() const noexcept { return memory_.size(); }
+
     std::span<std::byte> bytes() noexcept { return memory_.first(size_); }
     std::span<const std::byte> bytes() const noexcept { return memory_.first(size_); }
     std::string_view text() const noexcept {
@@ -73,6 +77,10 @@ public:
 protected:
     ~BufferAllocator() = default;
 };
+
+/// Memory for a file of `size` bytes, or `too_large` if that is over `max_bytes`.
+Result<Buffer> allocate_for_file(std::uint64_t size, std::size_t max_bytes,
+                                 BufferAllocator& allocator);
 
 /// Allocates from the heap and reuses nothing. For any thread.
 BufferAllocator& heap_allocator() noexcept;

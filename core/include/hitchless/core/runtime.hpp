@@ -68,6 +68,16 @@ public:
     /// that have no frame rate to keep. Main thread, outside a tick.
     void wait_for_work(Duration timeout);
 
+    /// Blocks until a future, a load or a batch is done, and gives what `co_await` would. For
+    /// start-up code: inside a tick it fails instead of blocking. Meanwhile it runs budgeted work,
+    /// posted calls and callbacks too, but the game's tasks and game time stand still.
+    template <class Pending>
+    auto wait(Pending pending) -> decltype(pending.take()) {
+        const Result<> waited = block_until([&] { return pending.done(); });
+        if (!waited) return fail(waited.error());
+        return pending.take();
+    }
+
     /// Calls `function()` on a worker and destroys it there. It may return `T` or `Result<T>`, and
     /// what it throws becomes an error. It must own what it touches, since the task that awaits it
     /// may be cancelled while it runs. Any thread.
@@ -105,9 +115,19 @@ public:
 
 private:
     void run_tick(Duration delta);
+    Result<> block_until(const std::function<bool()>& done);
 
     std::shared_ptr<detail::Dispatcher> dispatcher_;
     std::unique_ptr<detail::RuntimeParts> parts_;
 };
 
+namespace detail {
+
+/// Main thread. The supervisor of the task that is running now, or null.
+Supervisor* running_supervisor(const Runtime& runtime) noexcept;
+
+/// Main thread. Notifies `waiter` when the current tick, or else the next, has run its last task.
+void notify_after_tick(const Runtime& runtime, Waiter& waiter) noexcept;
+
+}  // namespace detail
 }  // namespace hitchless

@@ -76,8 +76,9 @@ public:
     void set_time_scale(double scale);
     double time_scale() const noexcept;
 
-    /// For the library: like `spawn`, from inside budgeted work, but the task runs in this tick.
-    TaskHandle start_now(Task<> task, std::string_view name, detail::Waiter& on_blocked);
+    /// For the library. Called from budgeted work, the task starts as part of that step. It also
+    /// goes on during `Runtime::wait`. Not for a scope that is ever paused or scaled.
+    TaskHandle start_supervised(Task<> task, std::string_view name, detail::Supervisor& supervisor);
 
 private:
     TaskHandle adopt(detail::TaskFrame& task, std::string_view name);

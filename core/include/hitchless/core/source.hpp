@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,19 @@
 #include <hitchless/core/error.hpp>
 
 namespace hitchless {
+
+class Runtime;
+
+/// A file as a source holds it.
+struct StoredFile {
+    struct Cooked {
+        int width;
+        int height;
+    };
+
+    Buffer bytes;
+    std::optional<Cooked> cooked{};  ///< Set if `bytes` are RGBA8 pixels in place of an image file.
+};
 
 /// Somewhere that assets come from. Its methods run on workers, several at once, and may block.
 /// Paths are relative, use `/`, hold no `.` or `..`, and match in exact letter case.
@@ -24,8 +38,8 @@ public:
 
     /// The whole file. `not_found` lets earlier mounts answer; any other error fails the load.
     /// A file over `max_bytes` is `too_large`.
-    virtual Result<Buffer> read(const std::string& path, std::size_t max_bytes,
-                                BufferAllocator& allocator) = 0;
+    virtual Result<StoredFile> read(const std::string& path, std::size_t max_bytes,
+                                    BufferAllocator& allocator) = 0;
 
     /// The paths of all files, in any order.
     virtual Result<std::vector<std::string>> list() = 0;
@@ -34,6 +48,14 @@ public:
     virtual std::optional<std::string> find_ignoring_case(const std::string& /*path*/) {
         return std::nullopt;
     }
+
+    /// Takes the path of a file that was written, added or removed, or of a folder in which any
+    /// file may have been; the root is "". May be called on any thread, at any time.
+    using ChangeHook = std::function<void(std::string path)>;
+
+    /// Called once, right after `open`, if hot reload is on. A source that can change calls
+    /// `changed` once each change is complete. It may outlive `runtime`.
+    virtual Result<> watch(Runtime& /*runtime*/, ChangeHook /*changed*/) { return {}; }
 };
 
 }  // namespace hitchless

@@ -9,6 +9,8 @@
 
 namespace hitchless {
 
+class AssetFile;
+
 /// Decoded pixels: RGBA8 with straight alpha, top row first, tightly packed. Move-only.
 /// Any number of threads may read one at once.
 class Image {
@@ -31,6 +33,12 @@ public:
     /// A band of whole rows, for uploading in slices. Rows outside the image are left out, so the
     /// last band may be short.
     std::span<const std::byte> rows(int first, int count) const noexcept;
+
+    std::size_t memory_size() const noexcept { return pixels_.memory_size(); }
+
+    /// The worker stage that `Assets` uses, and that a game's texture loader can reuse. It takes an
+    /// image file or a pack's cooked pixels.
+    static Result<Image> decode(AssetFile& file);
 
 private:
     int width_;

@@ -74,6 +74,9 @@ void submit(Dispatcher& dispatcher, Job& job) noexcept;
 /// and whatever its priority. It must not block.
 void submit_to_network(Dispatcher& dispatcher, Job& job) noexcept;
 
+/// Whether the caller is the thread that last ticked.
+bool on_main_thread(const Dispatcher& dispatcher) noexcept;
+
 /// Main thread. Calls a game's callback and reports what it throws; does nothing after shutdown.
 void call_back(Dispatcher& dispatcher, CallRef callback) noexcept;
 

@@ -9,6 +9,7 @@
 #include <hitchless/core/detail/frame_pool.hpp>
 #include <hitchless/core/detail/wait_list.hpp>
 #include <hitchless/core/error.hpp>
+#include <hitchless/core/priority.hpp>
 #include <hitchless/core/time.hpp>
 
 namespace hitchless::detail {
@@ -55,6 +56,19 @@ public:
 
 protected:
     ~Condition() = default;
+};
+
+/// Library code that runs a task as budgeted work, as loaders do for their main-thread stages.
+class Supervisor {
+public:
+    /// The task has begun to wait for other work, rather than for time or the budget.
+    virtual void on_blocked() noexcept {}
+
+    /// Replaces the priority at which the task yields.
+    virtual Priority priority() const noexcept = 0;
+
+protected:
+    ~Supervisor() = default;
 };
 
 /// Names the list in which a scope or a join holds its strands.
@@ -118,7 +132,7 @@ struct Strand final : Waiter, ListNode<Membership>, Pooled {
     std::exception_ptr exception;  ///< On its way from a child to its caller.
     std::optional<Error> failure;
     WaitList end_waiters;
-    Waiter* on_blocked = nullptr;  ///< Told once, when the strand first waits for other work.
+    Supervisor* supervisor = nullptr;  ///< Of a root; outlives its frames.
 };
 
 }  // namespace hitchless::detail

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <hitchless/core.hpp>
+#include <hitchless/loaders/asset.hpp>
+#include <hitchless/loaders/asset_file.hpp>
+#include <hitchless/loaders/assets.hpp>
+#include <hitchless/loaders/batch.hpp>
+#include <hitchless/loaders/image.hpp>
+#include <hitchless/loaders/load.hpp>
+#include <hitchless/loaders/memory_source.hpp>
+#include <hitchless/loaders/sources.hpp>

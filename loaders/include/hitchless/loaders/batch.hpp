@@ -1,0 +1,111 @@
+#pragma once
+
+#include <coroutine>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <hitchless/core/task.hpp>
+#include <hitchless/core/waits.hpp>
+#include <hitchless/loaders/detail/batch_state.hpp>
+#include <hitchless/loaders/load.hpp>
+
+namespace hitchless {
+namespace detail {
+
+struct AnyFinished {
+    static bool ready() noexcept { return false; }
+    void begin(Strand& strand) const { wait_in(strand, batch.any_waiters, "a batch's next load"); }
+    auto awaiter(Strand& strand) const noexcept { return PlainAwaiter<AnyFinished>{*this, strand}; }
+
+    BatchState& batch;
+};
+
+}  // namespace detail
+
+/// Many loads with one progress figure. Copies share them, and dropping the last copy cancels or
+/// releases those that nothing else holds. Main thread only.
+///
+/// `co_await` gives `result()` once every load has ended.
+template <class T>
+class Batch {
+public:
+    /// For the library.
+    explicit Batch(std::shared_ptr<detail::BatchState> state) noexcept : state_(std::move(state)) {}
+
+    std::size_t size() const noexcept { return state().size(); }
+
+    /// How many have loaded or failed.
+    std::size_t finished() const noexcept { return state().finished(); }
+    bool done() const noexcept { return finished() == size(); }
+
+    /// From 0 to 1, counting dependencies too. It never falls, and is 1 only once `done()`.
+    float fraction() const { return state().fraction(); }
+
+    /// In the order of the paths. Not `valid()` if `next` has given it away.
+    Load<T> operator[](std::size_t index) const { return Load<T>(state().at(index)); }
+
+    /// Needs `done()`. The assets in the order of the paths, or the first error.
+    Result<std::vector<Asset<T>>> result() const {
+        if (const Result<> outcome = state().outcome(); !outcome) return fail(outcome.error());
+        std::vector<Asset<T>> assets;
+        assets.reserve(size());
+        for (std::size_t index = 0; index < size(); ++index) {
+            if (detail::Demand entry = state_->at(index)) assets.emplace_back(std::move(entry));
+        }
+        return assets;
+    }
+
+    /// `result()`, which leaves this batch empty.
+    Result<std::vector<Asset<T>>> take() { return Batch(std::move(*this)).result(); }
+
+    /// Gives away the next load to finish, or nothing once all are given away, so that a long
+    /// batch can be used and released piece by piece. Loads that are ready come under the budget:
+    /// `while (auto load = co_await batch.next()) use(load->result());`
+    Task<std::optional<Load<T>>> next() const { return next_of(*this); }
+
+    void set_priority(Priority priority) const { state().set_priority(priority); }
+
+    class Awaiter;
+    Awaiter awaiter(detail::Strand& strand) const noexcept { return {strand, *this}; }
+
+private:
+    static Task<std::optional<Load<T>>> next_of(Batch batch) {
+        if (batch.state().has_finished_load()) co_await yield_if_over_budget();
+        for (;;) {
+            if (detail::Demand entry = batch.state().take_finished()) {
+                co_return Load<T>(std::move(entry));
+            }
+            if (batch.done()) co_return std::nullopt;
+            co_await detail::AnyFinished{batch.state()};
+        }
+    }
+
+    detail::BatchState& state() const noexcept {
+        if (!state_) detail::misuse("this batch is empty: it was moved or taken");
+        return *state_;
+    }
+
+    std::shared_ptr<detail::BatchState> state_;
+};
+
+template <class T>
+class Batch<T>::Awaiter {
+public:
+    Awaiter(detail::Strand& strand, Batch batch) noexcept
+        : strand_(strand), batch_(std::move(batch)) {}
+
+    bool await_ready() const noexcept { return batch_.done(); }
+    void await_suspend(std::coroutine_handle<> /*task*/) const noexcept {
+        detail::wait_in(strand_, batch_.state_->waiters, "a batch of loads");
+    }
+    Result<std::vector<Asset<T>>> await_resume() const { return batch_.result(); }
+
+private:
+    detail::Strand& strand_;
+    Batch batch_;
+};
+
+}  // namespace hitchless

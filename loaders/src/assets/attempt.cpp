@@ -1,0 +1,129 @@
+#include "assets/attempt.hpp"
+
+#include "assets/record.hpp"
+
+namespace hitchless::detail {
+
+/// Lives in the main-thread stage's frame, so that the attempt ends even if the frame is destroyed
+/// by a shutdown.
+class Attempt::MainStageGuard {
+public:
+    explicit MainStageGuard(Attempt& attempt) noexcept : attempt_(&attempt) {}
+    MainStageGuard(MainStageGuard&&) = default;
+    ~MainStageGuard() {
+        if (attempt_) attempt_->conclude(std::move(outcome));
+    }
+
+    Attempt& attempt() const noexcept { return *attempt_; }
+
+    Result<Ref<Box>> outcome = fail(ErrorCode::cancelled);
+
+private:
+    Ref<Attempt> attempt_;
+};
+
+Attempt::Attempt(Record& record, WorkOrder order, Scope& stages)
+    : record_(&record), order_(std::move(order)), stages_(stages) {
+    for (std::size_t index = 0; index < tickets_.size(); ++index) {
+        tickets_[index].attempt = this;
+        tickets_[index].job_priority = static_cast<Priority>(index);
+        tickets_[index].throttle = &order_.workshop->throttle;
+    }
+}
+
+Attempt::~Attempt() = default;
+
+void Attempt::schedule(Priority priority) noexcept {
+    priority_ = priority;
+    Ticket& ticket = tickets_[index_of(priority)];
+    if (claimed_ || ticket.queued.exchange(true)) return;
+    const Ref<Attempt> self(this);  // A refused ticket ends the attempt inside `submit`.
+    retain();
+    submit(*order_.workshop->dispatcher, ticket);
+}
+
+void Attempt::cancel() noexcept {
+    cancelled_ = true;
+    claimed_ = true;
+    std::exchange(main_stage_, {}).cancel();
+}
+
+void Attempt::Ticket::run_on_worker() noexcept {
+    Attempt& owner = *attempt;
+    const Priority own_priority = job_priority;
+    queued = false;
+    if (owner.priority_ == own_priority && !owner.claimed_.exchange(true)) return owner.work();
+    owner.release();
+}
+
+void Attempt::Ticket::abandon_on_worker() noexcept {
+    // Tickets are submitted and abandoned by the main thread alone.
+    Attempt& owner = *attempt;
+    if (!owner.claimed_.exchange(true)) owner.conclude(fail(ErrorCode::cancelled));
+    owner.release();
+}
+
+/// On a worker. The ticket's reference travels on to the main thread.
+void Attempt::work() noexcept {
+    skipped_ = !record_->wanted();
+    if (!skipped_) report_ = run_worker_stage(order_, record_->path());
+    main_priority = priority_;
+    deliver(*order_.workshop->dispatcher, *this);
+}
+
+void Attempt::run_on_main() {
+    const Ref<Attempt> self(this);
+    release();
+    if (cancelled_) return conclude(fail(ErrorCode::cancelled));
+    if (skipped_) {
+        // A handle has come back since the worker looked, or else a review is about to cancel this.
+        claimed_ = false;
+        return schedule(priority_);
+    }
+    record_->set_includes(std::move(report_.includes));
+    const bool is_final =
+        !report_.value || !order_.has_main_stage || *report_.value == order_.earlier_value;
+    if (is_final) return conclude(report_.value);
+    main_stage_ = stages_.start_supervised(run_main_stage(MainStageGuard(*this)).unnamed(),
+                                           record_->path(), *this);
+}
+
+void Attempt::abandon_on_main() noexcept {
+    conclude(fail(ErrorCode::cancelled));
+    release();
+}
+
+Task<> Attempt::run_main_stage(MainStageGuard guard) {
+    const WorkOrder& order = guard.attempt().order_;
+    Box& decoded = **guard.attempt().report_.value;
+    try {
+        Boxed value = co_await order.loader->finish(decoded);
+        guard.outcome = value.map([&](std::unique_ptr<Box>& box) {
+            return Box::share(std::move(box), Box::Home::main_thread, decoded.bytes(),
+                              order.workshop->dispatcher, order.tally);
+        });
+    } catch (...) {
+        guard.outcome = fail(error_from(std::current_exception()));
+    }
+}
+
+void Attempt::conclude(Result<Ref<Box>> outcome) {
+    release_held_bytes();
+    // A stale ticket may keep this attempt for a long time, and drop it on a worker.
+    report_.value = fail(ErrorCode::cancelled);
+    order_.earlier_value = {};
+    main_stage_ = {};
+    if (!cancelled_.exchange(true)) record_->conclude(std::move(outcome));
+}
+
+void Attempt::release_held_bytes() noexcept {
+    order_.workshop->throttle.release(std::exchange(report_.held_bytes, 0),
+                                      *order_.workshop->dispatcher);
+}
+
+void Attempt::on_blocked() noexcept {
+    // What it waits for may be a load that only these bytes are holding back.
+    release_held_bytes();
+}
+
+}  // namespace hitchless::detail

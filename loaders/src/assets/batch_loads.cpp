@@ -1,0 +1,116 @@
+#include "assets/batch_loads.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <hitchless/core/waits.hpp>
+
+namespace hitchless::detail {
+
+/// Lives in the starter's frame. If a shutdown cancels that, the loads not yet started end at once.
+class BatchLoads::StartTheRest {
+public:
+    explicit StartTheRest(BatchLoads& batch) noexcept : batch_(&batch) {}
+    StartTheRest(StartTheRest&& other) noexcept : batch_(std::exchange(other.batch_, nullptr)) {}
+    ~StartTheRest() {
+        if (batch_ != nullptr && !batch_->destroying_) batch_->start_up_to(batch_->size());
+    }
+
+    BatchLoads& batch() const noexcept { return *batch_; }
+
+private:
+    BatchLoads* batch_;
+};
+
+BatchLoads::BatchLoads(std::shared_ptr<Library> library, const AssetType& type, PathList paths,
+                       Priority priority)
+    : library_(std::move(library)),
+      kind_(library_->kind_of(type)),
+      paths_(std::move(paths)),
+      priority_(priority) {
+    constexpr std::size_t started_at_once = 256;
+    // Only a request made by the running stage itself counts as its dependency.
+    start_up_to(library_->running_stage() != nullptr ? size() : started_at_once);
+    if (members_.size() == size()) return;
+    starter_ = library_->stages().start_supervised(start_in_slices(StartTheRest(*this)).unnamed(),
+                                                   "load_all", *this);
+}
+
+BatchLoads::~BatchLoads() {
+    destroying_ = true;
+    starter_.cancel();
+}
+
+Task<> BatchLoads::start_in_slices(StartTheRest guard) {
+    constexpr std::size_t slice = 32;
+    BatchLoads& batch = guard.batch();
+    while (batch.members_.size() < batch.size()) {
+        co_await yield_if_over_budget();
+        batch.start_up_to(batch.members_.size() + slice);
+    }
+}
+
+void BatchLoads::start_up_to(std::size_t count) {
+    for (std::size_t index = members_.size(); index < std::min(count, size()); ++index) {
+        Member& member =
+            members_.emplace_back(*this, index, library_->request(kind_, paths_[index], priority_));
+        if (member.entry->done()) {
+            on_finished(member);
+        } else {
+            member.entry->waiters.push_back(member);
+        }
+    }
+}
+
+void BatchLoads::on_finished(Member& member) noexcept {
+    if (!member.entry->value() && (failures_++ == 0 || member.index < first_failure_index_)) {
+        first_failure_index_ = member.index;
+        first_failure_ = fail(member.entry->error());
+    }
+    untaken_.push_back(member);
+    notify_all(any_waiters);
+    if (++finished_ == size()) notify_all(waiters);
+}
+
+float BatchLoads::fraction() {
+    if (finished_ == size()) return 1;
+    auto progress = static_cast<double>(finished_);
+    if (library_->has_dependencies()) {
+        for (const Member& member : members_) {
+            if (member.entry && !member.entry->done()) {
+                progress += progress_of(static_cast<const Record&>(*member.entry));
+            }
+        }
+    }
+    const auto fraction = static_cast<float>(progress / static_cast<double>(size()));
+    fraction_ = std::clamp(fraction, fraction_, std::nextafter(1.0F, 0.0F));
+    return fraction_;
+}
+
+void BatchLoads::set_priority(Priority priority) {
+    priority_ = priority;
+    for (const Member& member : members_) {
+        if (member.entry && !member.entry->done()) member.entry->set_priority(priority);
+    }
+}
+
+Demand BatchLoads::at(std::size_t index) {
+    if (index >= size()) misuse("this index is past the end of the batch");
+    start_up_to(index + 1);
+    return members_[index].entry;
+}
+
+Result<> BatchLoads::outcome() const {
+    if (finished_ < size()) misuse("a batch has no result until done() is true");
+    if (failures_ < 2) return first_failure_;
+    const Error& first = first_failure_.error();
+    return fail(first.code(),
+                first.message() + " (and " + std::to_string(failures_ - 1) + " more failed)");
+}
+
+Demand BatchLoads::take_finished() noexcept {
+    auto* member = static_cast<Member*>(untaken_.pop_front());
+    return member != nullptr ? std::move(member->entry) : Demand();
+}
+
+}  // namespace hitchless::detail

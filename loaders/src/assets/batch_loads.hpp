@@ -1,0 +1,64 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+
+#include <hitchless/loaders/detail/batch_state.hpp>
+
+#include "assets/library.hpp"
+
+namespace hitchless::detail {
+
+/// A batch's loads. A long batch is started in slices, so that asking for it costs no frame.
+class BatchLoads final : public BatchState, StageSupervisor {
+public:
+    BatchLoads(std::shared_ptr<Library> library, const AssetType& type, PathList paths,
+               Priority priority);
+    ~BatchLoads() override;
+
+    std::size_t size() const noexcept override { return paths_.size(); }
+    std::size_t finished() const noexcept override { return finished_; }
+    float fraction() override;
+    void set_priority(Priority priority) override;
+    Demand at(std::size_t index) override;
+    Result<> outcome() const override;
+    Demand take_finished() noexcept override;
+    bool has_finished_load() const noexcept override { return !untaken_.empty(); }
+
+private:
+    /// Waits in its entry's list, and then in `untaken_`.
+    struct Member final : Waiter {
+        Member(BatchLoads& owner, std::size_t position, Demand load) noexcept
+            : batch(owner), index(position), entry(std::move(load)) {}
+        void notify() noexcept override { batch.on_finished(*this); }
+
+        BatchLoads& batch;
+        std::size_t index;
+        Demand entry;
+    };
+
+    class StartTheRest;
+
+    Priority priority() const noexcept override { return priority_; }
+    static Task<> start_in_slices(StartTheRest guard);
+    void start_up_to(std::size_t count);
+    void on_finished(Member& member) noexcept;
+
+    std::shared_ptr<Library> library_;
+    std::shared_ptr<Kind> kind_;
+    PathList paths_;
+    Priority priority_;
+    std::deque<Member> members_;
+    WaitList untaken_;
+    std::size_t finished_ = 0;
+    float fraction_ = 0;
+
+    std::size_t failures_ = 0;
+    std::size_t first_failure_index_ = 0;
+    Result<> first_failure_;
+
+    TaskHandle starter_;
+    bool destroying_ = false;
+};
+
+}  // namespace hitchless::detail

@@ -1,0 +1,140 @@
+#include "assets/library.hpp"
+
+#include <algorithm>
+
+#include <hitchless/core/promise.hpp>
+
+#include "paths.hpp"
+
+namespace hitchless::detail {
+
+Library::Library(Runtime& runtime, const AssetsOptions& options)
+    : runtime_(runtime),
+      hot_reload_(options.hot_reload),
+      workshop_(std::make_shared<Workshop>(runtime, options)),
+      cache_(options.cache_bytes),
+      stages_(runtime) {}
+
+void Library::close() noexcept {
+    closed_ = true;
+    unlink();
+    workshop_->close();
+
+    std::vector<Ref<Record>> orphans;
+    while (!records_.empty()) orphans.emplace_back(&*records_.begin())->orphan();
+    stages_.cancel_all();
+
+    // Destroying one asset may drop the last handle to another.
+    for (bool dropped = true; std::exchange(dropped, false);) {
+        for (const Ref<Record>& record : orphans) dropped |= record->drop_unwanted_value();
+    }
+    for (const auto& [type, kind] : kinds_) Box::drop_now(std::exchange(kind->placeholder, {}));
+    added_loaders_.clear();
+    mounts_.reset();
+}
+
+Future<> Library::mount(std::shared_ptr<Source> source) {
+    if (!source) misuse("mount() was given a null source");
+    mounts_ = std::make_shared<Mount>(std::move(source), mounts_, watcher());
+    const Promise<> mounted(runtime_);
+    runtime_.run([mount = mounts_] { return mount->open(); }, Priority::urgent)
+        .then([mounted, &dispatcher = *dispatcher()](Result<> opened) {
+            if (!opened && !mounted.wanted())
+                log(dispatcher, LogLevel::warning, opened.error().message());
+            mounted.set(std::move(opened));
+        });
+    return mounted.future();
+}
+
+Future<std::vector<std::string>> Library::list(std::string_view folder) {
+    using Paths = Result<std::vector<std::string>>;
+    return runtime_.run([mounts = mounts_, given = std::string(folder)]() -> Paths {
+        const Result<std::string> normal = normalize_path(given);
+        if (!normal) return fail(normal.error().about(given));
+        return mounts ? mounts->list(*normal) : Paths();
+    });
+}
+
+const std::shared_ptr<Kind>& Library::kind_of(const AssetType& type) {
+    std::shared_ptr<Kind>& kind = kinds_[&type];
+    if (!kind) {
+        kind = std::make_shared<Kind>();
+        kind->loader = type.own_loader();
+    }
+    return kind;
+}
+
+void Library::set_loader(const AssetType& type, std::unique_ptr<Loader> loader) {
+    Kind& kind = *kind_of(type);
+    kind.loader = added_loaders_.emplace_back(std::move(loader)).get();
+    kind.loader_was_added = true;
+}
+
+AssetUsage Library::usage_of(const AssetType* type) const noexcept {
+    AssetUsage usage;
+    for (const auto& [key, kind] : kinds_) {
+        if (type != nullptr && key != type) continue;
+        usage.count += kind->tally->count.load(std::memory_order_relaxed);
+        usage.bytes += kind->tally->bytes.load(std::memory_order_relaxed);
+        usage.cached_bytes += kind->cached_bytes;
+    }
+    return usage;
+}
+
+Demand Library::request(const std::shared_ptr<Kind>& kind, std::string_view path,
+                        Priority priority) {
+    const auto refuse = [&](const Error& cause) {
+        return Record::refused(*this, kind, path, cause);
+    };
+    if (closed_) return refuse({ErrorCode::cancelled, "cancelled, as its Assets was destroyed"});
+    Result<std::string> normal = normalize_file_path(path);
+    if (!normal) return refuse(normal.error());
+    if (kind->loader == nullptr) {
+        return refuse({ErrorCode::unsupported,
+                       "this asset type has no loader; call Assets::add_loader for it first"});
+    }
+
+    Record* const listed = table_.find(*kind, *normal);
+    const bool shared = listed != nullptr && listed->shareable();
+    const Ref<Record> record(shared ? listed : new Record(*this, kind, std::move(*normal)));
+    Record* const parent = running_stage();
+    if (parent != nullptr) {
+        if (const auto error = refuse_dependency(*parent, *record)) return refuse(*error);
+        has_dependencies_ = true;
+    }
+
+    Demand demand(record.get());
+    record->add_requester(priority, parent);
+    if (shared) return demand;
+
+    if (listed != nullptr) table_.erase(*listed);
+    table_.insert(*record);
+    records_.push_back(*record);
+    record->retain();
+    record->start(listed);
+    if (listed != nullptr && !listed->wanted()) listed->evict();
+    return demand;
+}
+
+Record* Library::running_stage() const noexcept {
+    const auto* supervisor = static_cast<const StageSupervisor*>(running_supervisor(runtime_));
+    return supervisor != nullptr ? supervisor->dependant() : nullptr;
+}
+
+WorkOrder Library::work_order(const Kind& kind) const {
+    return {.workshop = workshop_,
+            .mounts = mounts_,
+            .loader = kind.loader,
+            .loader_was_added = kind.loader_was_added,
+            .has_main_stage = kind.loader->has_main_stage(),
+            .tally = kind.tally};
+}
+
+void Library::remove(Record& record) noexcept {
+    cache_.remove(record);
+    table_.erase(record);
+    record.ListNode<InLibrary>::unlink();
+    record.release();
+}
+
+}  // namespace hitchless::detail

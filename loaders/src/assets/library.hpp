@@ -1,0 +1,88 @@
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include <hitchless/core/scope.hpp>
+#include <hitchless/loaders/assets.hpp>
+
+#include "assets/cache.hpp"
+#include "assets/record.hpp"
+#include "assets/record_table.hpp"
+
+namespace hitchless::detail {
+
+/// What an `Assets` is: its mounts, kinds and records. Batches share it, so it may live on after
+/// `close`, when it refuses every request. Main thread.
+class Library final : public std::enable_shared_from_this<Library>, Waiter {
+public:
+    Library(Runtime& runtime, const AssetsOptions& options);
+
+    void close() noexcept;
+    bool closed() const noexcept { return closed_; }
+
+    Future<> mount(std::shared_ptr<Source> source);
+    Future<std::vector<std::string>> list(std::string_view folder);
+
+    const std::shared_ptr<Kind>& kind_of(const AssetType& type);
+    void set_loader(const AssetType& type, std::unique_ptr<Loader> loader);
+    AssetUsage usage_of(const AssetType* type) const noexcept;
+
+    Demand request(const std::shared_ptr<Kind>& kind, std::string_view path, Priority priority);
+
+    /// The record whose main-thread stage is running now, if any.
+    Record* running_stage() const noexcept;
+
+    /// Whether any record has had a dependency.
+    bool has_dependencies() const noexcept { return has_dependencies_; }
+
+    /// Reloads what was read from `path`, a file or a folder, once this tick or the next has ended.
+    void note_change(std::string_view path);
+
+    // For records.
+    Runtime& runtime() const noexcept { return runtime_; }
+    const std::shared_ptr<Dispatcher>& dispatcher() const noexcept { return workshop_->dispatcher; }
+    const Mount* mounts() const noexcept { return mounts_.get(); }
+    bool hot_reload() const noexcept { return hot_reload_; }
+    Scope& stages() noexcept { return stages_; }
+    Cache& cache() noexcept { return cache_; }
+    WorkOrder work_order(const Kind& kind) const;
+    std::size_t bytes_in_flight() const noexcept { return workshop_->throttle.held(); }
+
+    /// Whether requests for its path find `record`.
+    bool lists(const Record& record) const {
+        return table_.find(record.kind(), record.path()) == &record;
+    }
+    void unlist(const Record& record) noexcept { table_.erase(record); }
+
+    /// Drops the library's reference to `record`.
+    void remove(Record& record) noexcept;
+
+    std::size_t loads_in_flight = 0;
+
+private:
+    /// The tick has ended: reloads what has changed.
+    void notify() noexcept override;
+    bool has_changed(std::string_view path) const;
+    std::function<void(Source&)> watcher();
+
+    Runtime& runtime_;
+    bool hot_reload_;
+    bool closed_ = false;
+    bool has_dependencies_ = false;
+    std::shared_ptr<Workshop> workshop_;
+    std::shared_ptr<Mount> mounts_;
+    std::unordered_map<const AssetType*, std::shared_ptr<Kind>> kinds_;
+    std::vector<std::unique_ptr<Loader>> added_loaders_;  ///< Replaced ones may still be at work.
+    IntrusiveList<Record, InLibrary> records_;
+    RecordTable table_;
+    Cache cache_;
+    std::set<std::string, std::less<>> changes_;
+    Scope stages_;
+};
+
+}  // namespace hitchless::detail

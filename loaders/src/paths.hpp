@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include <hitchless/core/error.hpp>
+
+namespace hitchless::detail {
+
+inline constexpr std::size_t max_path_bytes = 4096;
+
+/// `path` as sources expect it: `/` between folders, and no empty or `.` parts. The root is "".
+/// Refuses `..` and absolute paths. Errors give the cause but not the path.
+Result<std::string> normalize_path(std::string_view path);
+
+/// The same, but refuses the root.
+Result<std::string> normalize_file_path(std::string_view path);
+
+/// The normal path for `relative`, which starts in the folder of the normal path `file` and may
+/// climb with `..` as far as the root.
+Result<std::string> resolve_path(std::string_view file, std::string_view relative);
+
+/// Of a normal path.
+std::string_view folder_of(std::string_view path) noexcept;
+
+/// Whether the normal `path` is `folder` or lies below it.
+bool is_within(std::string_view path, std::string_view folder) noexcept;
+
+/// A form that two paths share if they differ only in the case of Latin, Greek or Cyrillic letters.
+std::string fold_case(std::string_view path);
+
+inline std::filesystem::path native_path(std::string_view utf8) {
+    return std::u8string(utf8.begin(), utf8.end());
+}
+
+inline std::string utf8_path(const std::filesystem::path& path) {
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
+}
+
+}  // namespace hitchless::detail

@@ -1,0 +1,105 @@
+#include "sources/folder_source.hpp"
+
+#include <algorithm>
+#include <system_error>
+
+#include <hitchless/core/files.hpp>
+
+#include "paths.hpp"
+
+namespace hitchless::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+Failure failure_at(const fs::path& path, std::error_code error) {
+    return fail(ErrorCode::io, utf8_path(path) + ": " + error.message());
+}
+
+/// `ancestors` holds the real paths of the folders being walked, so that a link back to one of
+/// them is not followed for ever.
+Result<> list_into(std::vector<std::string>& files, const fs::path& folder,
+                   const std::string& prefix, std::vector<fs::path>& ancestors) {
+    std::error_code error;
+    fs::path real = fs::canonical(folder, error);
+    if (error) return failure_at(folder, error);
+    if (std::ranges::find(ancestors, real) != ancestors.end()) return {};
+    ancestors.push_back(std::move(real));
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+        std::string path = prefix + utf8_path(entry->path().filename());
+        // A broken link is listed, so that loading it says what is wrong.
+        std::error_code ignored;
+        if (!entry->is_directory(ignored)) {
+            files.push_back(std::move(path));
+        } else if (Result<> listed = list_into(files, *entry, path + '/', ancestors); !listed) {
+            return listed;
+        }
+    }
+    ancestors.pop_back();
+    if (error) return failure_at(folder, error);
+    return {};
+}
+
+}  // namespace
+
+Result<> FolderSource::open() {
+    std::error_code error;
+    const fs::directory_iterator probe(native_path(root_), error);
+    if (error) return fail(ErrorCode::io, error.message());
+    return {};
+}
+
+Result<StoredFile> FolderSource::read(const std::string& path, std::size_t max_bytes,
+                                      BufferAllocator& allocator) {
+    Result<Buffer> bytes =
+        read_file_blocking(root_ + '/' + path, {.max_bytes = max_bytes}, allocator);
+    if (!bytes) return fail(bytes.error());
+    return StoredFile{std::move(*bytes)};
+}
+
+Result<std::vector<std::string>> FolderSource::list() {
+    std::vector<std::string> files;
+    std::vector<fs::path> ancestors;
+    const Result<> listed = list_into(files, native_path(root_), {}, ancestors);
+    if (!listed) return fail(listed.error());
+    return files;
+}
+
+std::optional<std::string> FolderSource::find_ignoring_case(const std::string& path) {
+    const std::scoped_lock lock(listings_mutex_);
+    std::optional<std::string> found = find_below({}, path);
+    return found != path ? found : std::nullopt;
+}
+
+std::optional<std::string> FolderSource::find_below(const std::string& folder,
+                                                    std::string_view rest) {
+    const std::size_t slash = rest.find('/');
+    const auto [first, last] =
+        listing_of(folder).names.equal_range(fold_case(rest.substr(0, slash)));
+    for (auto match = first; match != last; ++match) {
+        std::string path = folder + match->second;
+        if (slash == std::string_view::npos) return path;
+        if (auto found = find_below(path + '/', rest.substr(slash + 1))) return found;
+    }
+    return std::nullopt;
+}
+
+const FolderSource::Listing& FolderSource::listing_of(const std::string& folder) {
+    // This only improves an error message, so a folder that cannot be read counts as empty.
+    std::error_code error;
+    const fs::path path = native_path(root_ + '/' + folder);
+    const fs::file_time_type modified = fs::last_write_time(path, error);
+    const auto [listing, is_new] = listings_.try_emplace(folder);
+    if (!is_new && listing->second.modified == modified) return listing->second;
+
+    listing->second = {modified, {}};
+    for (fs::directory_iterator entry(path, error), end; !error && entry != end;
+         entry.increment(error)) {
+        const std::string name = utf8_path(entry->path().filename());
+        listing->second.names.emplace(fold_case(name), name);
+    }
+    return listing->second;
+}
+
+}  // namespace hitchless::detail

@@ -1,0 +1,10 @@
+hitchless_add_tests(assets
+    SOURCES
+        batch_test.cpp
+        cache_test.cpp
+        dependencies_test.cpp
+        hot_reload_test.cpp
+        load_test.cpp
+        main_stage_test.cpp
+        mount_test.cpp
+    LIBRARIES hitchless::loaders)

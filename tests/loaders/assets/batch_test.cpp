@@ -1,0 +1,68 @@
+#include <list>
+#include <set>
+
+#include "support/asset_world.hpp"
+
+namespace hitchless::test {
+namespace {
+
+using Batches = AssetWorld;
+
+TEST_F(Batches, GiveTheirAssetsInTheOrderOfThePaths) {
+    write("a", "1");
+    write("b", "2");
+    run_task([&]() -> Task<> {
+        const std::list<const char*> paths{"b", "a", "b"};
+        const auto notes = co_await assets->load_all<Note>(paths);
+        for (const Asset<Note>& note : *notes) trace.push_back(note->text);
+    });
+    EXPECT_THAT(trace, ElementsAre("2", "1", "2"));
+}
+
+TEST_F(Batches, AnEmptyOneIsDone) {
+    const Batch<Note> batch = assets->load_all<Note>({});
+    EXPECT_EQ(batch.fraction(), 1);
+    EXPECT_THAT(*batch.result(), IsEmpty());
+}
+
+TEST_F(Batches, ReportProgressAndCountFailuresAsFinished) {
+    write("gated", "");
+    write("good", "");
+    const Batch<Note> batch = assets->load_all<Note>({"good", "missing", "../refused", "gated"});
+    tick_until([&] { return batch.finished() == 3; });
+    EXPECT_EQ(batch.fraction(), 0.75F);
+    EXPECT_FALSE(batch.done());
+    files->gate.open();
+    EXPECT_TRUE(failed_with(runtime.wait(batch), ErrorCode::not_found, "missing", "1 more"));
+    EXPECT_TRUE(batch[0].result());
+}
+
+TEST_F(Batches, ALongOneStartsUnderTheBudgetAndStopsWhenDropped) {
+    occupy_worker();
+    std::optional<Batch<Note>> batch = assets->load_all<Note>(write_many(2000, ""));
+    const std::size_t at_once = assets->loads_in_flight();
+    EXPECT_GT(at_once, 0);
+    EXPECT_LT(at_once, 2000);
+    batch.reset();
+    gate.open();
+    settle();
+    EXPECT_EQ(assets->loads_in_flight(), 0);
+    EXPECT_THAT(files->reads(), IsEmpty());
+}
+
+TEST_F(Batches, GiveEachLoadAwayOnceSoThatItIsReleasedAfterUse) {
+    const Batch<Note> batch = assets->load_all<Note>(write_many(600, "text"));
+    std::multiset<std::string> seen;
+    const auto consume = [&]() -> Task<> {
+        while (const auto load = co_await batch.next()) seen.insert(load->result().value().path());
+    };
+    const TaskHandle other = scope.spawn(consume);
+    run_task(consume);
+    tick_until([&] { return assets->usage().count == 0; });
+    EXPECT_TRUE(other.done());
+    EXPECT_EQ(seen.size(), 600);
+    EXPECT_EQ(std::set(seen.begin(), seen.end()).size(), 600);
+}
+
+}  // namespace
+}  // namespace hitchless::test

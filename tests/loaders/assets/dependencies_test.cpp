@@ -1,0 +1,110 @@
+#include "group.hpp"
+
+namespace hitchless::test {
+namespace {
+
+/// Any one file fills the in-flight limit, so a parent that kept its share would starve its child.
+class Dependencies : public AssetWorld {
+public:
+    Dependencies() : AssetWorld({.cache_bytes = 0, .in_flight_bytes = 1}) {
+        add_group_loader(*assets);
+    }
+};
+
+TEST_F(Dependencies, ADiamondLoadsItsSharedLeafOnceWithOneWorker) {
+    write("top", "+sides/left +sides/right");
+    write("sides/left", "../leaf");
+    write("sides/right", "../leaf");
+    write("leaf", "x");
+    EXPECT_EQ((*finish(assets->load<Group>("top")))->text, "xx");
+    EXPECT_THAT(files->reads(), ElementsAre("top", "sides/left", "leaf", "sides/right"));
+    tick_until([&] { return assets->usage().count == 0; });
+}
+
+TEST_F(Dependencies, ACycleFailsAndNamesTheChain) {
+    write("a", "+b");
+    write("b", "+c");
+    write("c", "+a");
+    write("self", "+self");
+    EXPECT_TRUE(failed_with(finish(assets->load<Group>("a")), ErrorCode::invalid_argument,
+                            "dependency cycle: a -> b -> c -> a"));
+    EXPECT_TRUE(failed_with(finish(assets->load<Group>("self")), ErrorCode::invalid_argument,
+                            "self -> self"));
+
+    const Batch<Group> from_every_side = assets->load_all<Group>({"a", "b", "c"});
+    EXPECT_TRUE(
+        failed_with(runtime.wait(from_every_side), ErrorCode::invalid_argument, "cycle", "2 more"));
+}
+
+TEST_F(Dependencies, AFailureNamesTheWayToIt) {
+    write("level", "+atlas");
+    write("atlas", "image");
+    write("escape", "../outside");
+    EXPECT_TRUE(failed_with(finish(assets->load<Group>("level")), ErrorCode::not_found,
+                            "level: atlas: image: not found"));
+    EXPECT_TRUE(failed_with(finish(assets->load<Group>("escape")), ErrorCode::invalid_argument,
+                            "outside the mount"));
+}
+
+TEST_F(Dependencies, AnEndlessChainIsRefused) {
+    for (int link = 0; link < 300; ++link)
+        write(std::to_string(link), '+' + std::to_string(link + 1));
+    EXPECT_TRUE(failed_with(finish(assets->load<Group>("0")), ErrorCode::too_large, "256 deep"));
+}
+
+TEST_F(Dependencies, CountInProgressWhichNeverFallsAndIsOneOnlyWhenAllIsReady) {
+    write("level", "0 1 2 +late");
+    write("late", "3 4 5 6 7 8 gated");
+    write("gated", "");
+    write_many(9, "");
+    const Batch<Group> batch = assets->load_all<Group>({"level"});
+    std::vector<float> fractions;
+    tick_until([&] {
+        fractions.push_back(batch.fraction());
+        return files->reads().size() == 11 && assets->loads_in_flight() == 3;
+    });
+    EXPECT_TRUE(std::ranges::is_sorted(fractions));
+    EXPECT_GT(batch.fraction(), 0.75F);
+    EXPECT_LT(batch.fraction(), 1);
+    files->gate.open();
+    tick_until([&] { return batch.done(); });
+    EXPECT_EQ(batch.fraction(), 1);
+}
+
+TEST_F(Dependencies, AreCancelledWithTheirParent) {
+    write("level", "+atlas");
+    write("atlas", "gated");
+    Load<Group> level = assets->load<Group>("level");
+    tick_until([&] { return assets->loads_in_flight() == 3; });
+    level = {};
+    tick(3);
+    EXPECT_EQ(assets->loads_in_flight(), 0);
+}
+
+TEST_F(Dependencies, FollowTheirParentsPriorityAsItChanges) {
+    struct Level {};
+    const Promise<> go_on(runtime);
+    bool decoded = false;
+    assets->add_loader<Level>(Note::decode, [&](const Note&) -> Task<Level> {
+        decoded = true;
+        co_await go_on.future();
+        co_await assets->load<Note>("leaf");
+        co_return Level();
+    });
+    write("level", "");
+    write("leaf", "");
+    const Load<Level> level = assets->load<Level>("level", Priority::low);
+    tick_until([&] { return decoded; });
+
+    occupy_worker();
+    const Batch<Note> crowd = assets->load_all<Note>(write_many(10, ""));
+    go_on.set();
+    tick();
+    level.set_priority(Priority::urgent);
+    gate.open();
+    ASSERT_TRUE(finish(level));
+    EXPECT_EQ(files->reads().at(1), "leaf");
+}
+
+}  // namespace
+}  // namespace hitchless::test
