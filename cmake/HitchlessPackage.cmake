@@ -10,5 +10,9 @@ install(EXPORT hitchless-targets NAMESPACE hitchless:: DESTINATION ${package_fol
 install(FILES ${PROJECT_BINARY_DIR}/hitchless-config.cmake
               ${PROJECT_BINARY_DIR}/hitchless-config-version.cmake
               cmake/FindLibDeflate.cmake
+              cmake/FindLibLz4.cmake
+              cmake/FindLibZip.cmake
+              cmake/FindLibZstd.cmake
+              cmake/HitchlessFindLibrary.cmake
         DESTINATION ${package_folder})
 install(FILES LICENSE TYPE DOC)

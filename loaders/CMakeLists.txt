@@ -1,5 +1,7 @@
 hitchless_add_module(loaders src/paths.cpp)
 target_link_libraries(hitchless_loaders PUBLIC hitchless::core)
+# Packs and zips share core's byte formats, checksum and file access.
+target_include_directories(hitchless_loaders PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 
 include(src/assets/sources.cmake)
 include(src/image/sources.cmake)
