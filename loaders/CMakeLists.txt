@@ -4,5 +4,6 @@ target_link_libraries(hitchless_loaders PUBLIC hitchless::core)
 target_include_directories(hitchless_loaders PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 
 include(src/assets/sources.cmake)
+include(src/data/sources.cmake)
 include(src/image/sources.cmake)
 include(src/sources/sources.cmake)

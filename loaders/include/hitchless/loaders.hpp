@@ -5,7 +5,9 @@
 #include <hitchless/loaders/asset_file.hpp>
 #include <hitchless/loaders/assets.hpp>
 #include <hitchless/loaders/batch.hpp>
+#include <hitchless/loaders/bytes.hpp>
 #include <hitchless/loaders/image.hpp>
 #include <hitchless/loaders/load.hpp>
 #include <hitchless/loaders/memory_source.hpp>
 #include <hitchless/loaders/sources.hpp>
+#include <hitchless/loaders/text.hpp>
