@@ -14,6 +14,7 @@ hitchless_add_module(core
     src/memory/frame_pool.cpp
     src/platform/doorbell_linux.cpp
     src/platform/readable_file_posix.cpp
+    src/platform/terminal_posix.cpp
     src/platform/threads_linux.cpp
     src/pool/backlog.cpp
     src/pool/pool.cpp

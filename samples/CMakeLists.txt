@@ -12,3 +12,7 @@ hitchless_add_sample(door)
 hitchless_add_sample(patrol)
 hitchless_add_sample(screen_fade)
 hitchless_add_sample(spawn_wave)
+
+if(HITCHLESS_BUILD_LOADERS)
+    add_subdirectory(demo)
+endif()

@@ -13,4 +13,19 @@ function(hitchless_add_benchmark name)
     file(APPEND ${names_file} "${name}\n")
 endfunction()
 
+hitchless_add_benchmark(queue)
+target_include_directories(bench_queue PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
+hitchless_add_benchmark(runner Asio::Asio)
 hitchless_add_benchmark(scripts)
+
+if(HITCHLESS_BUILD_LOADERS)
+    set(demo ${PROJECT_SOURCE_DIR}/samples/demo)
+    add_library(bench_support STATIC support/stb_pool.cpp ${demo}/content.cpp ${demo}/frame_loop.cpp)
+    hitchless_enable_warnings(bench_support)
+    target_include_directories(bench_support PUBLIC ${PROJECT_SOURCE_DIR}/samples)
+    target_link_libraries(bench_support PUBLIC hitchless::loaders benchmark::benchmark
+                                        PRIVATE Asio::Asio Stb::Stb)
+
+    hitchless_add_benchmark(frames bench_support)
+    hitchless_add_benchmark(images bench_support)
+endif()

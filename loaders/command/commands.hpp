@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+/// Each subcommand is a function of its arguments; main.cpp alone knows the command line.
+namespace hitchless::command {
+
+enum class Exit : std::uint8_t {
+    success = 0,
+    failure = 1,    ///< The work was tried, and some of it failed.
+    bad_usage = 2,  ///< The command line is wrong.
+};
+
+struct CheckArguments {
+    std::string path;
+    bool json = false;
+    unsigned workers = 0;
+};
+
+Exit check(const CheckArguments& arguments);
+
+}  // namespace hitchless::command

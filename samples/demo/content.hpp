@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace demo {
+
+/// A temporary folder of generated PNG files, deleted with this object.
+class GeneratedContent {
+public:
+    GeneratedContent();
+    GeneratedContent(const GeneratedContent&) = delete;
+    GeneratedContent& operator=(const GeneratedContent&) = delete;
+    ~GeneratedContent();
+
+    std::string folder() const { return folder_.string(); }
+
+    /// Draws a square picture, which differs with `name`.
+    void add(const std::string& name, int side) const;
+
+private:
+    std::filesystem::path folder_;
+};
+
+}  // namespace demo
