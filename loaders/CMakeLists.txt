@@ -6,6 +6,7 @@ target_include_directories(hitchless_loaders PRIVATE ${PROJECT_SOURCE_DIR}/core/
 include(src/assets/sources.cmake)
 include(src/data/sources.cmake)
 include(src/image/sources.cmake)
+include(src/pack/sources.cmake)
 include(src/sources/sources.cmake)
 
 if(HITCHLESS_BUILD_COMMAND)

@@ -1,2 +1,4 @@
 add_subdirectory(assets)
 add_subdirectory(image)
+add_subdirectory(pack)
+add_subdirectory(zip)

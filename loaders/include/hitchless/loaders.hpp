@@ -9,5 +9,6 @@
 #include <hitchless/loaders/image.hpp>
 #include <hitchless/loaders/load.hpp>
 #include <hitchless/loaders/memory_source.hpp>
+#include <hitchless/loaders/pack.hpp>
 #include <hitchless/loaders/sources.hpp>
 #include <hitchless/loaders/text.hpp>

@@ -4,6 +4,7 @@
 #include <hitchless/loaders/sources.hpp>
 
 #include "paths.hpp"
+#include "sources/archive.hpp"
 #include "sources/folder_source.hpp"
 
 namespace hitchless {
@@ -23,7 +24,7 @@ Result<std::unique_ptr<Source>> source_for(const std::string& path) {
     }
     if (error) return fail(ErrorCode::io, error.message());
     if (fs::is_directory(status)) return std::make_unique<detail::FolderSource>(path);
-    return fail(ErrorCode::unsupported, "it is not a folder");
+    return detail::archive_at(path);
 }
 
 /// Puts off the choice of source until `open`, which runs on a worker.

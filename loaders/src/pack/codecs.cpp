@@ -1,0 +1,96 @@
+#include "pack/codecs.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include <lz4.h>
+#include <lz4hc.h>
+#include <zstd.h>
+
+#include "bytes/checksum.hpp"
+
+namespace hitchless::detail::pack {
+namespace {
+
+constexpr int lz4_level = 6;
+constexpr int zstd_level = 7;
+
+/// A chunk is stored raw unless compressing saves one byte in this many.
+constexpr std::size_t least_saving = 32;
+
+Failure out_of_memory() {
+    return fail(ErrorCode::too_large, "out of memory");
+}
+
+// Given room for their worst case, the compressors fail only for want of memory.
+
+Result<std::size_t> compress_lz4(std::span<const std::byte> content, std::span<std::byte> room) {
+    const int size = LZ4_compress_HC(
+        reinterpret_cast<const char*>(content.data()), reinterpret_cast<char*>(room.data()),
+        static_cast<int>(content.size()), static_cast<int>(room.size()), lz4_level);
+    if (size <= 0) return out_of_memory();
+    return static_cast<std::size_t>(size);
+}
+
+Result<std::size_t> compress_zstd(std::span<const std::byte> content, std::span<std::byte> room) {
+    thread_local std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(nullptr,
+                                                                              ZSTD_freeCCtx);
+    if (!context) context.reset(ZSTD_createCCtx());
+    if (!context) return out_of_memory();
+    const std::size_t size = ZSTD_compressCCtx(context.get(), room.data(), room.size(),
+                                               content.data(), content.size(), zstd_level);
+    if (ZSTD_isError(size) != 0) return out_of_memory();
+    return size;
+}
+
+Result<bool> decompress_lz4(std::span<const std::byte> stored, std::span<std::byte> content) {
+    const int size = LZ4_decompress_safe(
+        reinterpret_cast<const char*>(stored.data()), reinterpret_cast<char*>(content.data()),
+        static_cast<int>(stored.size()), static_cast<int>(content.size()));
+    return std::cmp_equal(size, content.size());
+}
+
+Result<bool> decompress_zstd(std::span<const std::byte> stored, std::span<std::byte> content) {
+    thread_local std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(nullptr,
+                                                                              ZSTD_freeDCtx);
+    if (!context) context.reset(ZSTD_createDCtx());
+    if (!context) return out_of_memory();
+    return ZSTD_decompressDCtx(context.get(), content.data(), content.size(), stored.data(),
+                               stored.size()) == content.size();
+}
+
+}  // namespace
+
+Result<Chunk> compress(std::span<const std::byte> content, PackCodec codec,
+                       std::vector<std::byte>& stored) {
+    const bool is_lz4 = codec == PackCodec::lz4;
+    const std::size_t start = stored.size();
+    stored.resize(start + std::max<std::size_t>(LZ4_COMPRESSBOUND(content.size()),
+                                                ZSTD_compressBound(content.size())));
+    const std::span<std::byte> room = std::span(stored).subspan(start);
+    const Result<std::size_t> compressed =
+        is_lz4 ? compress_lz4(content, room) : compress_zstd(content, room);
+    if (!compressed) return fail(compressed.error());
+
+    const bool is_raw = *compressed + content.size() / least_saving >= content.size();
+    if (is_raw) std::ranges::copy(content, room.begin());
+    const std::size_t size = is_raw ? content.size() : *compressed;
+    const Method method = is_lz4 ? Method::lz4 : Method::zstd;
+    const Chunk chunk{.checksum = checksum(room.first(size)),
+                      .stored_size = static_cast<std::uint32_t>(size),
+                      .method = is_raw ? Method::raw : method};
+    stored.resize(start + size);
+    return chunk;
+}
+
+Result<> decompress(Method method, std::span<const std::byte> stored,
+                    std::span<std::byte> content) {
+    const Result<bool> filled =
+        method == Method::lz4 ? decompress_lz4(stored, content) : decompress_zstd(stored, content);
+    if (!filled) return fail(filled.error());
+    if (!*filled) return damaged("a chunk does not decompress");
+    return {};
+}
+
+}  // namespace hitchless::detail::pack

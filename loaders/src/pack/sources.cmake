@@ -1,0 +1,16 @@
+find_package(LibLz4 REQUIRED)
+find_package(LibZip REQUIRED)
+find_package(LibZstd REQUIRED)
+
+target_sources(hitchless_loaders PRIVATE
+    src/pack/codecs.cpp
+    src/pack/format.cpp
+    src/pack/list_contents.cpp
+    src/pack/pack_source.cpp
+    src/pack/piece.cpp
+    src/pack/write_pack.cpp
+    src/sources/archive.cpp
+    src/sources/name_index.cpp
+    src/sources/zip_handle.cpp
+    src/sources/zip_source.cpp)
+target_link_libraries(hitchless_loaders PRIVATE LibLz4::LibLz4 LibZip::LibZip LibZstd::LibZstd)
