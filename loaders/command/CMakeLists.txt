@@ -5,8 +5,10 @@ hitchless_add_program(hitchless_command
     SOURCES
         check.cpp
         kinds.cpp
+        list.cpp
         main.cpp
         output.cpp
+        pack.cpp
     LIBRARIES hitchless::loaders CLI11::CLI11 nlohmann_json::nlohmann_json LibDeflate::LibDeflate)
 set_target_properties(hitchless_command PROPERTIES
     OUTPUT_NAME hitchless

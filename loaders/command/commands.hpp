@@ -20,4 +20,21 @@ struct CheckArguments {
 
 Exit check(const CheckArguments& arguments);
 
+struct PackArguments {
+    std::string folder;
+    std::string output;
+    std::string codec = "lz4";
+    bool no_cook = false;
+    unsigned workers = 0;
+};
+
+Exit pack(const PackArguments& arguments);
+
+struct ListArguments {
+    std::string path;
+    bool json = false;
+};
+
+Exit list(const ListArguments& arguments);
+
 }  // namespace hitchless::command

@@ -26,6 +26,22 @@ Exit run(int argc, char** argv) {
     add_workers_option(checker, checking.workers);
     checker.callback([&] { exit = check(checking); });
 
+    PackArguments packing;
+    CLI::App& packer = *app.add_subcommand("pack", "Cook a folder into one file that loads fast");
+    packer.add_option("DIR", packing.folder, "The folder to pack")->required();
+    packer.add_option("OUT", packing.output, "The pack to write or replace")->required();
+    packer.add_option("--codec", packing.codec, "lz4 (default) loads fastest; zstd is smaller")
+        ->check(CLI::IsMember({"lz4", "zstd"}));
+    packer.add_flag("--no-cook", packing.no_cook, "Keep images as their files, not as pixels");
+    add_workers_option(packer, packing.workers);
+    packer.callback([&] { exit = pack(packing); });
+
+    ListArguments listing;
+    CLI::App& lister = *app.add_subcommand("list", "Show the files in a folder, a zip or a pack");
+    lister.add_option("PATH", listing.path, "A folder, a zip or a pack")->required();
+    lister.add_flag("--json", listing.json, "Print the files as JSON");
+    lister.callback([&] { exit = list(listing); });
+
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -28,4 +28,12 @@ if(HITCHLESS_BUILD_LOADERS)
 
     hitchless_add_benchmark(frames bench_support)
     hitchless_add_benchmark(images bench_support)
+
+    find_package(LibDeflate REQUIRED)
+    find_package(PhysFS REQUIRED)
+    hitchless_add_benchmark(packs bench_support LibDeflate::LibDeflate ${PHYSFS_LIBRARY})
+    target_sources(bench_packs PRIVATE ../loaders/zip/zip_writer.cpp)
+    target_include_directories(bench_packs PRIVATE
+        ${PROJECT_SOURCE_DIR}/core/src ${PROJECT_SOURCE_DIR}/tests ${PHYSFS_INCLUDE_DIR})
+    target_compile_definitions(bench_packs PRIVATE HITCHLESS_SHARED_FOLDER="")
 endif()

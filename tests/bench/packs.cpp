@@ -1,0 +1,212 @@
+// Loads from packs: a game's images, many small files, and part of a huge pack under the budget.
+#include <atomic>
+#include <random>
+#include <thread>
+
+#include <physfs.h>
+
+#include <hitchless/loaders.hpp>
+
+#include "loaders/zip/zip_writer.hpp"
+#include "support/folders.hpp"
+#include "support/harness.hpp"
+#include "support/load_each.hpp"
+#include "support/stb_pool.hpp"
+
+namespace {
+
+namespace hl = hitchless;
+using namespace std::chrono_literals;
+using hl::test::TemporaryFolder;
+using hl::test::Zipped;
+using Paths = std::vector<std::string>;
+
+constexpr unsigned workers = 2;
+
+std::string pack(const std::string& folder, const std::string& output,
+                 hl::PackCodec codec = hl::PackCodec::lz4) {
+    const hl::Result<hl::PackReport> report = hl::write_pack(folder, output, {codec});
+    if (!report) bench::require(false, report.error().message());
+    return output;
+}
+
+/// Times `load`, which returns how many bytes it loaded.
+template <class Load>
+bench::Contender contender(std::string name, std::size_t bytes, Load load) {
+    return {std::move(name), [=] {
+                return 1e3 * bench::seconds_of(
+                                 [&] { bench::require(load() == bytes, "the same bytes"); });
+            }};
+}
+
+void images() {
+    const TemporaryFolder disk;
+    const std::string folder = bench::supertux_folder;
+    const Paths paths = bench::png_files_in(folder);
+    const std::string lz4 = pack(folder, disk.path("lz4"));
+    const std::string zstd = pack(folder, disk.path("zstd"), hl::PackCodec::zstd);
+    const std::size_t bytes = bench::load_with_stb_pool(folder, paths, workers);
+
+    bench::heading("Load " + std::to_string(paths.size()) + " PNG files from " + folder);
+    const std::vector<double> cost = bench::compare(
+        {contender("Hitchless, LZ4 pack, 2 workers", bytes,
+                   [&] { return bench::load_with_hitchless(lz4, paths, workers); }),
+         contender("Hitchless, zstd pack, 2 workers", bytes,
+                   [&] { return bench::load_with_hitchless(zstd, paths, workers); }),
+         contender("Asio pool calling stb_image, 2 workers", bytes,
+                   [&] { return bench::load_with_stb_pool(folder, paths, workers); })},
+        9, "ms");
+    bench::at_least("times as fast from LZ4", cost[2] / cost[0], 8);
+}
+
+/// Text like a game's data files, of `least` to `most` bytes each.
+std::vector<Zipped> data_files(std::size_t count, std::size_t least, std::size_t most) {
+    constexpr const char* keys[] = {"health", "speed", "position", "sprite", "damage", "sound"};
+    std::mt19937 random(1);
+    std::vector<Zipped> files;
+    while (files.size() < count) {
+        const std::size_t size = least + random() % (most - least + 1);
+        std::string text;
+        while (text.size() < size) {
+            text.append("  \"").append(keys[random() % std::size(keys)]).append("\": ");
+            text.append(std::to_string(random() % 1000)).append(",\n");
+        }
+        files.push_back({"data/area-" + std::to_string(files.size() / 100) + "/thing-" +
+                             std::to_string(files.size()) + ".json",
+                         text.substr(0, size)});
+    }
+    return files;
+}
+
+std::string pack(const TemporaryFolder& disk, const std::vector<Zipped>& files) {
+    for (const Zipped& file : files) disk.write("content/" + file.name, file.contents);
+    return pack(disk.path("content"), disk.path("pack"));
+}
+
+/// 10,000 of them, in an order unlike that in which they are stored.
+Paths some_paths_of(const std::vector<Zipped>& files) {
+    Paths paths;
+    for (const Zipped& file : files) paths.push_back(file.name);
+    std::ranges::shuffle(paths, std::mt19937(2));
+    paths.resize(10'000);
+    return paths;
+}
+
+std::size_t read_with_hitchless(const std::string& mount, const Paths& paths) {
+    return bench::load_each<hl::Bytes>(mount, paths, workers,
+                                       [](const hl::Bytes& file) { return file.size(); });
+}
+
+std::size_t read_with_physfs(const std::string& zip, const Paths& paths, unsigned threads) {
+    bench::require(PHYSFS_mount(zip.c_str(), nullptr, 0) != 0, "PhysicsFS mounts the zip");
+    std::atomic<std::size_t> bytes = 0;
+    const auto read_share = [&](unsigned share) {
+        std::vector<char> contents;
+        std::size_t sum = 0;
+        for (std::size_t index = share; index < paths.size(); index += threads) {
+            PHYSFS_File* file = PHYSFS_openRead(paths[index].c_str());
+            if (file == nullptr) break;
+            contents.resize(static_cast<std::size_t>(PHYSFS_fileLength(file)));
+            sum +=
+                static_cast<std::size_t>(PHYSFS_readBytes(file, contents.data(), contents.size()));
+            PHYSFS_close(file);
+        }
+        bytes += sum;
+    };
+    {
+        std::vector<std::jthread> others;
+        for (unsigned share = 1; share < threads; ++share) others.emplace_back(read_share, share);
+        read_share(0);
+    }
+    PHYSFS_unmount(zip.c_str());
+    return bytes;
+}
+
+void small_files() {
+    const TemporaryFolder disk;
+    std::vector<Zipped> files = data_files(10'000, 200, 4000);
+    const Paths paths = some_paths_of(files);
+    const std::string packed = pack(disk, files);
+    const std::string deflated = disk.write("deflated.zip", zip_of(files));
+    std::size_t bytes = 0;
+    for (Zipped& file : files) {
+        file.method = Zipped::stored;
+        bytes += file.contents.size();
+    }
+    const std::string stored = disk.write("stored.zip", zip_of(files));
+
+    const auto ours = [&](const char* name, const std::string& mount) {
+        return contender(name, bytes, [&] { return read_with_hitchless(mount, paths); });
+    };
+    const auto theirs = [&](const char* name, const std::string& zip, unsigned threads) {
+        return contender(name, bytes,
+                         [&, threads] { return read_with_physfs(zip, paths, threads); });
+    };
+    bench::heading("Mount and read 10,000 text files of 200 to 4,000 bytes");
+    const std::vector<double> cost =
+        bench::compare({ours("Hitchless, LZ4 pack, 2 workers", packed),
+                        ours("Hitchless, deflated zip, 2 workers", deflated),
+                        theirs("PhysicsFS, deflated zip, 1 thread", deflated, 1),
+                        theirs("PhysicsFS, deflated zip, 2 threads", deflated, 2),
+                        theirs("PhysicsFS, stored zip, 1 thread", stored, 1),
+                        theirs("PhysicsFS, stored zip, 2 threads", stored, 2)},
+                       15, "ms");
+    std::printf("  => times as fast as the better on a stored zip: %.2f\n",
+                std::min(cost[4], cost[5]) / cost[0]);
+    bench::at_least("times as fast as the better on a deflated zip",
+                    std::min(cost[2], cost[3]) / cost[0], 3);
+}
+
+hl::Task<> mount_load_and_release(hl::Assets& assets, const std::string& packed,
+                                  const Paths& paths) {
+    const hl::Result<> mounted = co_await assets.mount(packed);
+    bench::require(mounted.has_value(), "the pack mounts");
+    {
+        const hl::Batch<hl::Bytes> batch = assets.load_all<hl::Bytes>(paths);
+        while (!batch.done()) co_await hl::next_frame();
+        bench::require(assets.usage().count == paths.size(), "every file loads");
+    }
+    while (assets.usage().count > 0) co_await hl::next_frame();
+}
+
+void ticks_with_a_huge_pack() {
+    const TemporaryFolder disk;
+    const std::vector<Zipped> files = data_files(100'000, 50, 500);
+    const Paths paths = some_paths_of(files);
+    const std::string packed = pack(disk, files);
+
+    bench::heading("Mount 100,000 entries, load 10,000 and release them, at 60 Hz");
+    bench::compare({{"Mounting, on a worker",
+                     [&] {
+                         const auto source = hl::source_at(packed);
+                         return 1e3 * bench::seconds_of(
+                                          [&] { bench::require(!!source->open(), "it mounts"); });
+                     }}},
+                   5, "ms");
+    std::vector<double> ticks;
+    hl::Runtime runtime({.workers = workers, .budget = 2ms});
+    while (ticks.size() < 600) {
+        hl::Assets assets(runtime, {.cache_bytes = 0});
+        hl::Scope scope(runtime);
+        const hl::TaskHandle task = scope.spawn(mount_load_and_release(assets, packed, paths));
+        while (!task.done()) {
+            const auto frame_end = bench::Clock::now() + 16'667us;
+            ticks.push_back(1e3 * bench::seconds_of([&] { runtime.tick(16'667us); }));
+            std::this_thread::sleep_until(frame_end);
+        }
+    }
+    std::printf("  %zu ticks: median %.2f ms, longest %.2f ms\n", ticks.size(),
+                bench::percentile(ticks, 0.5), bench::percentile(ticks, 1));
+    bench::at_most("tick p99 in ms, with a 2 ms budget", bench::percentile(ticks, 0.99), 2.25);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    bench::require(PHYSFS_init(argv[0]) != 0, "PhysicsFS starts");
+    const std::string_view only = argc > 1 ? argv[1] : "";
+    if (only.empty() || only == "images") images();
+    if (only.empty() || only == "small") small_files();
+    if (only.empty() || only == "ticks") ticks_with_a_huge_pack();
+    PHYSFS_deinit();
+}
