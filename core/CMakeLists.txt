@@ -12,6 +12,7 @@ hitchless_add_module(core
     src/memory/buffer.cpp
     src/memory/buffer_pool.cpp
     src/memory/frame_pool.cpp
+    src/platform/change_feed_linux.cpp
     src/platform/doorbell_linux.cpp
     src/platform/readable_file_posix.cpp
     src/platform/terminal_posix.cpp
@@ -29,7 +30,8 @@ hitchless_add_module(core
     src/runner/strand.cpp
     src/runner/suspend.cpp
     src/runner/timer_heap.cpp
-    src/runtime.cpp)
+    src/runtime.cpp
+    src/watch/folder_watch.cpp)
 target_link_libraries(hitchless_core
     PUBLIC tl::expected Threads::Threads
     PRIVATE $<BUILD_INTERFACE:Asio::Asio> $<BUILD_INTERFACE:xxHash::xxHash>)

@@ -50,7 +50,8 @@ Result<Paths> mount_and_list(Runtime& runtime, Assets& assets, const std::string
     }
     const std::filesystem::path file = std::filesystem::absolute(detail::native_path(path));
     const bool is_archive = file.extension() == ".zip" || file.extension() == ".pack";
-    if (is_archive || mounted.error().code() != ErrorCode::unsupported) return fail(mounted.error());
+    if (is_archive || mounted.error().code() != ErrorCode::unsupported)
+        return fail(mounted.error());
     assets.mount(detail::utf8_path(file.parent_path()));
     return Paths{detail::utf8_path(file.filename())};
 }
@@ -99,8 +100,9 @@ void print_as_json(const Findings& findings) {
     json["failures"] = findings.failures;
     json["bytes"] = findings.bytes;
     json["seconds"] = findings.seconds;
-    json["tick_ms"] = {
-        {"p50", findings.tick_at(0.5)}, {"p99", findings.tick_at(0.99)}, {"max", findings.tick_at(1)}};
+    json["tick_ms"] = {{"p50", findings.tick_at(0.5)},
+                       {"p99", findings.tick_at(0.99)},
+                       {"max", findings.tick_at(1)}};
     print_json(json);
 }
 

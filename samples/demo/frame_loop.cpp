@@ -32,7 +32,8 @@ std::size_t iterations_for(Milliseconds work) {
 }  // namespace
 
 double FrameTimes::late_percent() const {
-    const auto late = std::ranges::count_if(frames, [](Milliseconds frame) { return frame > period; });
+    const auto late =
+        std::ranges::count_if(frames, [](Milliseconds frame) { return frame > period; });
     return 100 * static_cast<double>(late) / static_cast<double>(frames.size());
 }
 

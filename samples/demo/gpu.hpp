@@ -17,10 +17,12 @@ namespace hl = hitchless;
 class Gpu {
 public:
     void upload(std::span<const std::byte> pixels) {
-        const auto end = std::chrono::steady_clock::now() + std::chrono::nanoseconds(pixels.size() / 2);
+        const auto end =
+            std::chrono::steady_clock::now() + std::chrono::nanoseconds(pixels.size() / 2);
         uploaded_ += pixels.size();
         while (!pixels.empty()) {
-            const std::span<const std::byte> part = pixels.first(std::min(pixels.size(), staging_.size()));
+            const std::span<const std::byte> part =
+                pixels.first(std::min(pixels.size(), staging_.size()));
             std::ranges::copy(part, staging_.begin());
             pixels = pixels.subspan(part.size());
         }
@@ -50,9 +52,8 @@ inline hl::Task<Texture> upload_in_bands(Gpu& gpu, const hl::Image& image) {
 }
 
 inline void add_texture_loader(hl::Assets& assets, Gpu& gpu) {
-    assets.add_loader<Texture>(hl::Image::decode, [&gpu](const hl::Image& image) {
-        return upload_in_bands(gpu, image);
-    });
+    assets.add_loader<Texture>(
+        hl::Image::decode, [&gpu](const hl::Image& image) { return upload_in_bands(gpu, image); });
 }
 
 }  // namespace demo

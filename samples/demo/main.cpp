@@ -19,8 +19,11 @@ hl::Result<Paths> images_in(const std::string& folder) {
         return hl::fail(mounted.error());
     }
     hl::Result<Paths> paths = runtime.wait(assets.list());
-    if (paths) std::erase_if(*paths, [](const std::string& path) { return !hl::has_image_extension(path); });
-    if (paths && paths->empty()) return hl::fail(hl::ErrorCode::not_found, folder + " has no images");
+    if (paths)
+        std::erase_if(*paths,
+                      [](const std::string& path) { return !hl::has_image_extension(path); });
+    if (paths && paths->empty())
+        return hl::fail(hl::ErrorCode::not_found, folder + " has no images");
     return paths;
 }
 
@@ -30,7 +33,8 @@ void block_in(const FrameLoop& loop, const std::string& folder, const Paths& pat
     std::size_t next = 0;
     loop.run(times, [&] {
         for (std::size_t left = paths.size() / 60 + 1; left > 0 && next < paths.size(); --left) {
-            const hl::Result<hl::Buffer> file = hl::read_file_blocking(folder + '/' + paths[next++]);
+            const hl::Result<hl::Buffer> file =
+                hl::read_file_blocking(folder + '/' + paths[next++]);
             if (!file) continue;
             if (const auto image = hl::decode_image(file->bytes())) gpu.upload(image->pixels());
         }
@@ -71,7 +75,9 @@ int main(int argc, char** argv) {
     std::puts("Generating content...");
     const demo::GeneratedContent content;
     content.add("world.png", 3584);
-    for (int index = 0; index < 8; ++index) content.add("backdrop" + std::to_string(index) + ".png", 1024);
-    for (int index = 0; index < 200; ++index) content.add("sprite" + std::to_string(index) + ".png", 128);
+    for (int index = 0; index < 8; ++index)
+        content.add("backdrop" + std::to_string(index) + ".png", 1024);
+    for (int index = 0; index < 200; ++index)
+        content.add("sprite" + std::to_string(index) + ".png", 128);
     return demo::compare_on(content.folder());
 }

@@ -70,9 +70,9 @@ int main() {
         decode_on_the_main_thread(loop, files, gpus[1], blocking);
         pool_and_drain_everything(loop, files, gpus[2], draining);
         loop.run(idle, [&] { return idle.frames.size() + 1 >= ours.frames.size(); });
-        bench::require(gpus[0].uploaded() == gpus[1].uploaded() &&
-                           gpus[0].uploaded() == gpus[2].uploaded(),
-                       "the same pixels");
+        bench::require(
+            gpus[0].uploaded() == gpus[1].uploaded() && gpus[0].uploaded() == gpus[2].uploaded(),
+            "the same pixels");
     }
     demo::print_heading();
     demo::print_row("Hitchless", ours);

@@ -13,14 +13,14 @@ double speed_up_on(const std::string& folder) {
     const auto timed = [&](auto load) {
         return [&, load] {
             return 1e3 * bench::seconds_of([&] {
-                bench::require(load(folder, paths, workers) == bytes, "the same pixels");
-            });
+                       bench::require(load(folder, paths, workers) == bytes, "the same pixels");
+                   });
         };
     };
-    const std::vector<double> cost =
-        bench::compare({{"Hitchless, 2 workers", timed(bench::load_with_hitchless)},
-                        {"Asio pool calling stb_image, 2 workers", timed(bench::load_with_stb_pool)}},
-                       9, "ms");
+    const std::vector<double> cost = bench::compare(
+        {{"Hitchless, 2 workers", timed(bench::load_with_hitchless)},
+         {"Asio pool calling stb_image, 2 workers", timed(bench::load_with_stb_pool)}},
+        9, "ms");
     return cost[1] / cost[0];
 }
 

@@ -104,10 +104,11 @@ int main() {
             return [&] { return nanoseconds_each(queue, operations, producers); };
         };
         bench::heading("Queue push plus drain, producers: " + std::to_string(producers));
-        const std::vector<double> cost = bench::compare({{"Hitchless", run(ours)},
-                                                         {"moodycamel::ConcurrentQueue", run(moodycamel)},
-                                                         {"a mutex and a swapped vector", run(mutex)}},
-                                                        31, "ns an item");
+        const std::vector<double> cost =
+            bench::compare({{"Hitchless", run(ours)},
+                            {"moodycamel::ConcurrentQueue", run(moodycamel)},
+                            {"a mutex and a swapped vector", run(mutex)}},
+                           31, "ns an item");
         bench::at_least("times the better peer", std::min(cost[1], cost[2]) / cost[0], 2);
     }
 }

@@ -20,7 +20,9 @@ using namespace std::chrono_literals;
 /// The least that a coroutine can be. It owns its frame.
 struct Bare {
     struct promise_type {
-        Bare get_return_object() { return Bare(std::coroutine_handle<promise_type>::from_promise(*this)); }
+        Bare get_return_object() {
+            return Bare(std::coroutine_handle<promise_type>::from_promise(*this));
+        }
         static std::suspend_always initial_suspend() noexcept { return {}; }
         static std::suspend_always final_suspend() noexcept { return {}; }
         static void return_void() {}
@@ -75,9 +77,11 @@ void resume() {
     bench::heading("Resume 10,000 tasks a frame");
     const std::vector<double> cost = bench::compare(
         {{"Hitchless", nanoseconds_each(200, tasks, [&] { runtime.tick(16ms); })},
-         {"a bare loop over coroutine handles", nanoseconds_each(200, tasks, [&] {
-              for (const Bare& task : bare) task.handle.resume();
-          })}},
+         {"a bare loop over coroutine handles", nanoseconds_each(200, tasks,
+                                                                 [&] {
+                                                                     for (const Bare& task : bare)
+                                                                         task.handle.resume();
+                                                                 })}},
         41, "ns a task");
     bench::require(our_counts == bare_counts, "the same resumptions");
     bench::at_most("times the bare cost", cost[0] / cost[1], 1.5);
@@ -107,15 +111,17 @@ void sleep() {
 
     bench::heading("Tick with 100,000 sleeping tasks");
     hl::Duration now{};
-    const std::vector<double> cost =
-        bench::compare({{"Hitchless", nanoseconds_each(200, 1, [&] { runtime.tick(16ms); })},
-                        {"polling an array of deadlines", nanoseconds_each(200, 1, [&] {
-                             now += 16ms;
-                             for (const Polled& each : polled) {
-                                 if (each.deadline <= now) each.task.handle.resume();
-                             }
-                         })}},
-                       21, "ns a tick");
+    const std::vector<double> cost = bench::compare(
+        {{"Hitchless", nanoseconds_each(200, 1, [&] { runtime.tick(16ms); })},
+         {"polling an array of deadlines", nanoseconds_each(200, 1,
+                                                            [&] {
+                                                                now += 16ms;
+                                                                for (const Polled& each : polled) {
+                                                                    if (each.deadline <= now)
+                                                                        each.task.handle.resume();
+                                                                }
+                                                            })}},
+        21, "ns a tick");
     bench::require(woken == 0, "all asleep");
     bench::at_least("times cheaper", cost[1] / cost[0], 100);
 }
@@ -149,18 +155,23 @@ void spawn() {
 
     bench::heading("Spawn, await a child for a frame, finish (1,000 at a time)");
     const std::vector<double> cost = bench::compare(
-        {{"Hitchless", nanoseconds_each(20, tasks, [&] {
-              for (std::size_t task = 0; task < tasks; ++task) scope.spawn(our_parent(our_sum));
-              runtime.tick(16ms);
-              runtime.tick(16ms);
-          })},
-         {"asio::co_spawn", nanoseconds_each(20, tasks, [&] {
-              for (std::size_t task = 0; task < tasks; ++task) {
-                  asio::co_spawn(context, asio_parent(context, asio_sum), asio::detached);
-              }
-              context.restart();
-              context.poll();
-          })}},
+        {{"Hitchless", nanoseconds_each(20, tasks,
+                                        [&] {
+                                            for (std::size_t task = 0; task < tasks; ++task)
+                                                scope.spawn(our_parent(our_sum));
+                                            runtime.tick(16ms);
+                                            runtime.tick(16ms);
+                                        })},
+         {"asio::co_spawn", nanoseconds_each(20, tasks,
+                                             [&] {
+                                                 for (std::size_t task = 0; task < tasks; ++task) {
+                                                     asio::co_spawn(context,
+                                                                    asio_parent(context, asio_sum),
+                                                                    asio::detached);
+                                                 }
+                                                 context.restart();
+                                                 context.poll();
+                                             })}},
         41, "ns a task");
     bench::require(our_sum == asio_sum && scope.empty(), "all finished");
     bench::at_least("times as fast", cost[1] / cost[0], 25);

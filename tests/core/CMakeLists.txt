@@ -11,7 +11,8 @@ hitchless_add_tests(core SOURCES
     runner/frame_handle_test.cpp
     runner/task_test.cpp
     runner/waits_test.cpp
-    shutdown_test.cpp)
+    shutdown_test.cpp
+    watch/folder_watch_test.cpp)
 target_include_directories(core_tests PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 target_link_libraries(core_tests PRIVATE Asio::Asio)
 

@@ -1,4 +1,7 @@
 add_subdirectory(assets)
+if(HITCHLESS_BUILD_COMMAND)
+    add_subdirectory(command)
+endif()
 add_subdirectory(image)
 add_subdirectory(pack)
 add_subdirectory(zip)

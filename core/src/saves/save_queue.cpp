@@ -85,7 +85,7 @@ private:
 std::shared_ptr<SaveQueue> SaveQueue::of(Runtime& runtime, const Result<std::string>& folder,
                                          platform::FileSystem& files) {
     if (!folder) return std::make_shared<SaveQueue>(runtime, folder, files);
-    asio::execution_context& context = runtime.parts().pool->network();
+    asio::execution_context& context = runtime.parts().network;
     auto& queues = asio::use_service<Queues>(context).by_folder;
     std::erase_if(queues, [](const auto& entry) { return entry.second.expired(); });
     std::shared_ptr<SaveQueue> queue = queues[*folder].lock();
@@ -95,7 +95,7 @@ std::shared_ptr<SaveQueue> SaveQueue::of(Runtime& runtime, const Result<std::str
 
 SaveQueue::SaveQueue(Runtime& runtime, Result<std::string> folder, platform::FileSystem& files)
     : dispatcher_(runtime.dispatcher()),
-      network_(runtime.parts().pool->network()),
+      network_(runtime.parts().network),
       buffers_(runtime.buffers()),
       folder_(std::move(folder)),
       slots_(files, folder_.value_or("")) {}

@@ -72,6 +72,11 @@ std::optional<std::string> FolderSource::find_ignoring_case(const std::string& p
     return found != path ? found : std::nullopt;
 }
 
+Result<> FolderSource::watch(Runtime& runtime, ChangeHook changed) {
+    return FolderWatch::start(runtime, root_, std::move(changed))
+        .map([this](FolderWatch&& started) { watch_ = std::move(started); });
+}
+
 std::optional<std::string> FolderSource::find_below(const std::string& folder,
                                                     std::string_view rest) {
     const std::size_t slash = rest.find('/');

@@ -5,6 +5,7 @@
 #include <string>
 #include <unordered_map>
 
+#include <hitchless/core/folder_watch.hpp>
 #include <hitchless/core/source.hpp>
 
 namespace hitchless::detail {
@@ -20,6 +21,7 @@ public:
                             BufferAllocator& allocator) override;
     Result<std::vector<std::string>> list() override;
     std::optional<std::string> find_ignoring_case(const std::string& path) override;
+    Result<> watch(Runtime& runtime, ChangeHook changed) override;
 
 private:
     /// A folder's names by their folded form, kept so that many misses cost one scan.
@@ -32,6 +34,7 @@ private:
     const Listing& listing_of(const std::string& folder);
 
     std::string root_;
+    std::optional<FolderWatch> watch_;
     std::mutex listings_mutex_;
     std::unordered_map<std::string, Listing> listings_;
 };

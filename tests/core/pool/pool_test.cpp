@@ -26,7 +26,7 @@ TEST_F(Workers, RunBelowTheMainThreadsPriority) {
 TEST_F(Workers, CannotStarveTheNetworkThread) {
     occupy_worker();
     const Promise<int> promise(runtime);
-    asio::post(runtime.parts().pool->network(), [promise] { promise.set(niceness()); });
+    asio::post(runtime.parts().network, [promise] { promise.set(niceness()); });
     EXPECT_EQ(finish(promise.future()), niceness());
 }
 

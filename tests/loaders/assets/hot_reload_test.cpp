@@ -1,4 +1,5 @@
 #include "group.hpp"
+#include "support/folders.hpp"
 
 namespace hitchless::test {
 namespace {
@@ -30,6 +31,16 @@ TEST_F(HotReload, HandlesSeeTheNewVersionBetweenTicksAndATaskMayAwaitIt) {
     tick();
     EXPECT_THAT(trace, ElementsAre("new"));
     EXPECT_EQ(note.version(), 2);
+}
+
+TEST_F(HotReload, SeesAFileSavedInAMountedFolder) {
+    const TemporaryFolder folder;
+    folder.write("art/note", "old");
+    assets->mount(folder.path());
+    const Asset<Note> note = finish(assets->load<Note>("art/note")).value();
+    folder.write("art/note", "new");
+    tick_until([&] { return note.version() > 1; });
+    EXPECT_EQ(note->text, "new");
 }
 
 TEST_F(HotReload, AReferenceStaysValidUntilItsHandleIsReadAgain) {

@@ -1,0 +1,153 @@
+#include <array>
+#include <cstring>
+#include <filesystem>
+#include <unordered_map>
+#include <vector>
+
+#include <asio/io_context.hpp>
+#include <asio/posix/stream_descriptor.hpp>
+#include <sys/inotify.h>
+#include <sys/stat.h>
+
+#include "platform/change_feed.hpp"
+#include "platform/paths.hpp"
+#include "platform/posix_error.hpp"
+
+namespace hitchless::platform {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint32_t arrivals = IN_CREATE | IN_MOVED_TO;
+constexpr std::uint32_t departures = IN_DELETE | IN_MOVED_FROM;
+constexpr std::uint32_t all_changes =
+    arrivals | departures | IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB;
+
+std::string join(const std::string& folder, const std::string& name) {
+    return folder.empty() ? name : folder + '/' + name;
+}
+
+bool is_within(const std::string& path, const std::string& folder) {
+    return folder.empty() || (path + '/').starts_with(folder + '/');
+}
+
+/// inotify watches one folder at a time, so this keeps a watch on each folder of the tree, and one
+/// on the root's parent to see the root itself replaced.
+class InotifyFeed final : public ChangeFeed {
+public:
+    InotifyFeed(asio::io_context& context, int descriptor, std::string root)
+        : stream_(context, descriptor), root_(std::move(root)) {
+        const std::string parent(parent_of(root_));
+        parent_watch_ = inotify_add_watch(descriptor, parent.c_str(), arrivals | IN_MASK_ADD);
+    }
+
+    Result<> watch_tree(const std::string& folder) {
+        const std::string location = root_ + '/' + folder;
+        const int watch =
+            inotify_add_watch(stream_.native_handle(), location.c_str(), all_changes | IN_ONLYDIR);
+        if (watch < 0 && errno == ENOSPC) {
+            return fail(ErrorCode::too_large,
+                        "too many folders; raise fs.inotify.max_user_watches");
+        }
+        // What cannot be watched has gone again, is a file, or cannot be loaded from either.
+        if (watch < 0) return {};
+        for (auto [known, end] = folders_.equal_range(watch); known != end; ++known) {
+            if (is_within(folder, known->second)) return {};  // A link back to a folder above it.
+        }
+        folders_.emplace(watch, folder);
+
+        std::error_code error;
+        for (fs::directory_iterator entry(location, error), end; !error && entry != end;
+             entry.increment(error)) {
+            if (std::error_code ignored; !entry->is_directory(ignored)) continue;
+            Result<> watched = watch_tree(join(folder, entry->path().filename().string()));
+            if (!watched) return watched;
+        }
+        return {};
+    }
+
+    void listen(Hook hook) override {
+        stream_.async_read_some(
+            asio::buffer(events_), [this, hook = std::move(hook)](const asio::error_code& error,
+                                                                  std::size_t size) mutable {
+                if (error || !stream_.is_open()) return;
+                for (std::size_t at = 0; at < size;) {
+                    inotify_event event;
+                    std::memcpy(&event, &events_[at], sizeof event);
+                    handle(event, event.len > 0 ? &events_[at + sizeof event] : "", hook);
+                    at += sizeof event + event.len;
+                }
+                listen(std::move(hook));
+            });
+    }
+
+    void stop() noexcept override {
+        asio::error_code ignored;
+        static_cast<void>(stream_.close(ignored));
+    }
+
+private:
+    void handle(const inotify_event& event, const std::string& name, const Hook& hook) {
+        const bool root_replaced = event.wd == parent_watch_ && (event.mask & arrivals) != 0 &&
+                                   root_.ends_with('/' + name);
+        if (root_replaced || (event.mask & IN_Q_OVERFLOW) != 0) {
+            rewatch("");
+            return hook("", Change::made);
+        }
+        if ((event.mask & IN_IGNORED) != 0) folders_.erase(event.wd);
+        if (name.empty()) return;
+
+        std::vector<std::string> paths;  // Links may give one folder several names.
+        for (auto [folder, end] = folders_.equal_range(event.wd); folder != end; ++folder) {
+            paths.push_back(join(folder->second, name));
+        }
+        for (const std::string& path : paths) {
+            const bool is_folder = (event.mask & IN_ISDIR) != 0;
+            if (is_folder && (event.mask & (arrivals | departures)) == 0) continue;
+            std::error_code ignored;
+            if (is_folder ||
+                ((event.mask & arrivals) != 0 && fs::is_directory(root_ + '/' + path, ignored))) {
+                rewatch(path);
+            }
+            hook(path, is_being_written(event, path) ? Change::writing : Change::made);
+        }
+    }
+
+    void rewatch(const std::string& folder) {
+        std::erase_if(folders_, [&](const auto& known) { return is_within(known.second, folder); });
+        // If the watches have run out, the folders that have one are still served.
+        static_cast<void>(watch_tree(folder));
+    }
+
+    /// A new plain file is still open, and its close will follow. A new link gets no close.
+    bool is_being_written(const inotify_event& event, const std::string& path) const {
+        if ((event.mask & IN_CREATE) == 0) return (event.mask & IN_MODIFY) != 0;
+        struct stat status{};
+        return lstat((root_ + '/' + path).c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+               status.st_nlink == 1;
+    }
+
+    asio::posix::stream_descriptor stream_;
+    std::string root_;
+    int parent_watch_;
+    std::unordered_multimap<int, std::string> folders_;
+    std::array<char, 16'384> events_{};
+};
+
+}  // namespace
+
+Result<std::unique_ptr<ChangeFeed>> ChangeFeed::open(asio::io_context& context,
+                                                     const std::string& folder) {
+    Result<std::string> root = absolute_path(folder);
+    if (!root) return fail(root.error());
+    if (std::error_code ignored; !fs::is_directory(*root, ignored)) {
+        return fail(ErrorCode::not_found, "it is not a folder");
+    }
+    const int descriptor = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+    if (descriptor < 0) return fail_with_errno();
+    auto feed = std::make_unique<InotifyFeed>(context, descriptor, std::move(*root));
+    if (const Result<> watched = feed->watch_tree(""); !watched) return fail(watched.error());
+    return feed;
+}
+
+}  // namespace hitchless::platform

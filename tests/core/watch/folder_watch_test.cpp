@@ -1,0 +1,112 @@
+#include <optional>
+
+#include <hitchless/core/folder_watch.hpp>
+
+#include "support/folders.hpp"
+#include "support/world.hpp"
+#include "watch/debouncer.hpp"
+
+namespace hitchless::test {
+namespace {
+
+namespace fs = std::filesystem;
+using platform::Change;
+
+TEST(Debouncer, ReportsASlowSaveOnceAfterItsClose) {
+    detail::Debouncer debouncer;
+    for (Duration now{}; now < 10s; now += 2s) {
+        debouncer.note("sky.png", Change::writing, now);
+        EXPECT_THAT(debouncer.take_settled(now + 2s), IsEmpty());
+    }
+    debouncer.note("sky.png", Change::made, 10s);
+    EXPECT_THAT(debouncer.take_settled(10s + 199ms), IsEmpty());
+    EXPECT_THAT(debouncer.take_settled(10s + 200ms), ElementsAre("sky.png"));
+    EXPECT_TRUE(debouncer.empty());
+}
+
+TEST(Debouncer, ReportsAFileThatIsNeverClosedAndLetsNoBusyFileHoldBackAnother) {
+    detail::Debouncer debouncer;
+    debouncer.note("open", Change::writing, 0s);
+    debouncer.note("busy", Change::writing, 4s);
+    EXPECT_THAT(debouncer.take_settled(5s), ElementsAre("open"));
+}
+
+class FolderWatches : public World {
+public:
+    FolderWatches() {
+        folder.write("content/art/sky", "old");
+        fs::create_directory_symlink(folder.path("content"), folder.path("content/art/loop"));
+        watch = FolderWatch::start(runtime, folder.path("content"), [this](std::string path) {
+                    runtime.post([this, path] { trace.push_back(path); });
+                }).value();
+    }
+
+    /// All that is reported up to a marker written now, which is reported after earlier changes.
+    std::vector<std::string> reports() {
+        folder.write("content/~marker", "");
+        tick_until([&] { return std::erase(trace, "~marker") > 0; });
+        return std::exchange(trace, {});
+    }
+
+    TemporaryFolder folder;
+    std::optional<FolderWatch> watch;
+};
+
+TEST_F(FolderWatches, ReportEachWayOfSavingOnce) {
+    const std::string sky = folder.path("content/art/sky");
+    folder.write("content/art/sky", "overwritten");
+    EXPECT_THAT(reports(), ElementsAre("art/sky"));
+
+    fs::rename(folder.write("elsewhere", "renamed"), sky);
+    EXPECT_THAT(reports(), ElementsAre("art/sky"));
+
+    fs::remove(sky);
+    folder.write("content/art/sky", "deleted and created");
+    EXPECT_THAT(reports(), ElementsAre("art/sky"));
+}
+
+TEST_F(FolderWatches, ReportNothingWhileAFileIsHalfWritten) {
+    std::ofstream slow(folder.path("content/art/sky"));
+    slow << "first half" << std::flush;
+    EXPECT_THAT(reports(), IsEmpty());
+    slow << "second half";
+    slow.close();
+    EXPECT_THAT(reports(), ElementsAre("art/sky"));
+}
+
+TEST_F(FolderWatches, FollowFoldersThatAreMovedInAndRenamed) {
+    folder.write("incoming/deep/file", "");
+    fs::rename(folder.path("incoming"), folder.path("content/new"));
+    EXPECT_THAT(reports(), ElementsAre("new"));
+    fs::rename(folder.path("content/new"), folder.path("content/renamed"));
+    EXPECT_THAT(reports(), ElementsAre("new", "renamed"));
+    folder.write("content/renamed/deep/file", "edited");
+    EXPECT_THAT(reports(), ElementsAre("renamed/deep/file"));
+}
+
+TEST_F(FolderWatches, SurviveTheRootBeingReplaced) {
+    folder.write("rebuilt/art/sky", "");
+    fs::rename(folder.path("content"), folder.path("old"));
+    fs::rename(folder.path("rebuilt"), folder.path("content"));
+    tick_until([&] { return std::erase(trace, "") > 0; });
+    folder.write("old/art/stale", "");
+    folder.write("content/art/sky", "edited");
+    EXPECT_THAT(reports(), ElementsAre("art/sky"));
+}
+
+TEST_F(FolderWatches, ReleaseTheirHookWhenDestroyedBeforeOrAfterTheRuntime) {
+    const auto token = std::make_shared<int>();
+    static_cast<void>(FolderWatch::start(runtime, folder.path(), [token](const std::string&) {}));
+    tick_until([&] { return token.use_count() == 1; });
+
+    std::optional<Runtime> other(RuntimeOptions{.workers = 1});
+    const Result<FolderWatch> late =
+        FolderWatch::start(*other, folder.path(), [token](const std::string&) {});
+    other.reset();
+    EXPECT_EQ(token.use_count(), 1);
+    EXPECT_TRUE(failed_with(FolderWatch::start(runtime, folder.path("absent"), {}),
+                            ErrorCode::not_found, "absent"));
+}
+
+}  // namespace
+}  // namespace hitchless::test

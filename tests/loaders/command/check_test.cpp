@@ -1,0 +1,125 @@
+#include <array>
+#include <map>
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "run_command.hpp"
+
+namespace hitchless::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+using Json = nlohmann::json;
+
+/// One red pixel.
+const std::string pixel = std::string("P6 1 1 255\n\xff") + '\0' + '\0';
+
+std::map<std::string, Json> assets_in(const Ran& ran) {
+    std::map<std::string, Json> by_path;
+    const Json report = Json::parse(ran.output);
+    for (const Json& asset : report.at("assets")) by_path[asset.at("path")] = asset;
+    return by_path;
+}
+
+TEST(Check, GivesThePixelsOfPngSuite) {
+    SKIP_WITHOUT_SHARED_FOLDER();
+    const Ran ran = run_command({"check", shared_folder() / "pngsuite", "--json"});
+    EXPECT_EQ(ran.status, 0);
+    const auto assets = assets_in(ran);
+    std::ifstream table(shared_folder() / "pngsuite/expected.tsv");
+    std::string path;
+    std::getline(table, path);
+    int rows = 0;
+    std::string crc32;
+    for (int width = 0, height = 0; table >> path >> width >> height >> crc32; ++rows) {
+        const Json expected{{"path", path},
+                            {"kind", "image"},
+                            {"width", width},
+                            {"height", height},
+                            {"crc32", crc32}};
+        EXPECT_EQ(assets.at(path), expected);
+    }
+    EXPECT_EQ(rows, 161);
+}
+
+TEST(Check, PassesAllOrdinaryFiles) {
+    SKIP_WITHOUT_SHARED_FOLDER();
+    const Ran ran = run_command({"check", shared_folder() / "ordinary-files", "--json"});
+    EXPECT_EQ(ran.status, 0) << ran.output;
+    EXPECT_EQ(assets_in(ran).at("château 城.png").at("width"), 33);
+}
+
+TEST(Check, ListsFailuresAndExitsNonZero) {
+    const TemporaryFolder folder;
+    folder.write("good.ppm", pixel);
+    folder.write("art/damaged.png", "\x89PNG\r\n\x1a\n");
+    const Ran text = run_command({"check", folder.path()});
+    EXPECT_EQ(text.status, 1);
+    EXPECT_THAT(text.output, HasSubstr("FAILED art/damaged.png: PNG: "));
+    EXPECT_THAT(text.output, HasSubstr("2 assets, 1 failed"));
+    EXPECT_THAT(text.output, HasSubstr("MB/s"));
+    EXPECT_THAT(text.output, HasSubstr("tick: p50"));
+    EXPECT_EQ(text.errors, "") << "no progress bar off a terminal";
+
+    const Ran json = run_command({"check", "--json", folder.path() + "/"});
+    EXPECT_EQ(json.status, 1);
+    EXPECT_EQ(assets_in(json).at("art/damaged.png").size(), 2);
+    EXPECT_THAT(assets_in(json).at("art/damaged.png").at("error"), HasSubstr("truncated"));
+}
+
+TEST(Check, TellsImagesByContentAndPassesOverLitter) {
+    const TemporaryFolder folder;
+    folder.write("no extension", pixel);
+    folder.write("level.dat", "not an image");
+    folder.write("art/._hero.png", "resource fork");
+    folder.write(".git/objects/x.png", "");
+    const auto assets = assets_in(run_command({"check", "--json", folder.path()}));
+    EXPECT_EQ(assets.size(), 2);
+    EXPECT_EQ(assets.at("no extension").at("kind"), "image");
+    EXPECT_EQ(assets.at("level.dat").at("kind"), "bytes");
+}
+
+TEST(Check, TakesOneFileOrAnEmptyFolder) {
+    const TemporaryFolder folder;
+    EXPECT_EQ(run_command({"check", folder.path()}).status, 0);
+    folder.write("damaged.png", "");
+    const Ran ran = run_command({"check", "--json", folder.write("good.ppm", pixel)});
+    EXPECT_EQ(ran.status, 0);
+    EXPECT_EQ(assets_in(ran).size(), 1);
+}
+
+TEST(Check, PrintsOddNamesAsText) {
+    const TemporaryFolder folder;
+    folder.write("\x1b[2J\"\xff.png", "");
+    EXPECT_THAT(run_command({"check", folder.path()}).output, HasSubstr("\\x1b[2J"));
+    EXPECT_TRUE(
+        assets_in(run_command({"check", "--json", folder.path()})).contains("\x1b[2J\"\uFFFD.png"));
+}
+
+TEST(Check, DrawsAProgressBarOnATerminal) {
+    const TemporaryFolder folder;
+    folder.write("good.ppm", pixel);
+    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    if (terminal < 0) GTEST_SKIP() << "this system has no pseudo-terminals";
+    ASSERT_EQ(unlockpt(terminal), 0);
+    EXPECT_THAT(run_command({"check", folder.path()}, ptsname(terminal)).output,
+                Not(HasSubstr("[")));
+    std::array<char, 256> drawn{};
+    EXPECT_GT(read(terminal, drawn.data(), drawn.size() - 1), 0);
+    close(terminal);
+    EXPECT_THAT(drawn.data(), testing::ContainsRegex("\\[[#.]{40}\\] [01]/1"));
+}
+
+TEST(Check, ExplainsAMissingPathOrAWrongCommandLine) {
+    const TemporaryFolder folder;
+    const Ran missing = run_command({"check", folder.path("absent")});
+    EXPECT_EQ(missing.status, 1);
+    EXPECT_THAT(missing.errors, HasSubstr(folder.path("absent")));
+    EXPECT_EQ(run_command({"check"}).status, 2);
+    EXPECT_EQ(run_command({"--help"}).status, 0);
+}
+
+}  // namespace
+}  // namespace hitchless::test
