@@ -10,6 +10,7 @@ hitchless_add_sample(boss_intro)
 hitchless_add_sample(dialogue)
 hitchless_add_sample(door)
 hitchless_add_sample(patrol)
+hitchless_add_sample(save_slots)
 hitchless_add_sample(screen_fade)
 hitchless_add_sample(spawn_wave)
 

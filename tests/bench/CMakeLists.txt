@@ -16,6 +16,7 @@ endfunction()
 hitchless_add_benchmark(queue)
 target_include_directories(bench_queue PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 hitchless_add_benchmark(runner Asio::Asio)
+hitchless_add_benchmark(saves)
 hitchless_add_benchmark(scripts)
 
 if(HITCHLESS_BUILD_LOADERS)

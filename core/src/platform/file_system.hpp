@@ -71,6 +71,6 @@ public:
     virtual Result<std::unique_ptr<FolderLock>> try_lock(const std::string& folder);
 };
 
-FileSystem& native_file_system() noexcept;
+FileSystem& native_file_system();
 
 }  // namespace hitchless::platform

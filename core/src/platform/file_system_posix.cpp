@@ -191,7 +191,7 @@ Result<std::unique_ptr<FolderLock>> FileSystem::try_lock(const std::string& fold
     return std::make_unique<PosixLock>(std::move(descriptor));
 }
 
-FileSystem& native_file_system() noexcept {
+FileSystem& native_file_system() {
     // Never destroyed, since a runtime that is a global finishes its saves at exit.
     static FileSystem& files = *new FileSystem;
     return files;

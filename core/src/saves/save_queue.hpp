@@ -6,12 +6,9 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "pool/pool.hpp"
 #include "queue/inbox.hpp"
 #include "saves/request.hpp"
-
-namespace asio {
-class io_context;
-}
 
 namespace hitchless::detail {
 

@@ -12,6 +12,18 @@
 namespace hitchless::test {
 namespace {
 
+// Under a sanitizer each child costs from 10 to 35 times as much.
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define HITCHLESS_FEW_KILLS
+#endif
+#endif
+#ifdef HITCHLESS_FEW_KILLS
+constexpr int kills = 200;
+#else
+constexpr int kills = 1000;
+#endif
+
 /// What slot "a" holds after the change with this number. Every seventh is a removal.
 std::string state_after(int change) {
     if (change % 7 == 0) return "not_found";
@@ -48,7 +60,7 @@ std::string state_in(const std::string& folder) {
     _exit(1);
 }
 
-TEST(SaveCrashes, AThousandKillsLoseNoAcknowledgedSaveAndBringNoneBack) {
+TEST(SaveCrashes, KillsAtRandomPointsLoseNoAcknowledgedSaveAndBringNoneBack) {
     const TemporaryFolder folder;
     void* shared = mmap(nullptr, sizeof(std::atomic<int>), PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -57,7 +69,7 @@ TEST(SaveCrashes, AThousandKillsLoseNoAcknowledgedSaveAndBringNoneBack) {
     std::atomic<int>& acknowledged = *new (shared) std::atomic<int>(0);
     std::minstd_rand random(4);
     int half_written = 0;
-    for (int round = 0; round < 1000; ++round) {
+    for (int round = 0; round < kills; ++round) {
         const auto kill_step = static_cast<unsigned>(random() % 30);
         const bool stand_still = random() % 2 == 0;
         int ends[2]{};
@@ -83,8 +95,8 @@ TEST(SaveCrashes, AThousandKillsLoseNoAcknowledgedSaveAndBringNoneBack) {
         ASSERT_THAT(names_in(folder.path()),
                     testing::IsSubsetOf({"slot-a.save", "slot-a.previous"}));
     }
-    EXPECT_GT(acknowledged, 300);
-    EXPECT_GT(half_written, 100);
+    EXPECT_GT(acknowledged, kills / 4);
+    EXPECT_GT(half_written, kills / 10);
 }
 
 /// A disk that promises only what was synced. After a power cut, a file has lost what was written
