@@ -11,6 +11,8 @@ install(FILES ${PROJECT_BINARY_DIR}/hitchless-config.cmake
               ${PROJECT_BINARY_DIR}/hitchless-config-version.cmake
               cmake/FindLibDeflate.cmake
               cmake/FindLibLz4.cmake
+              cmake/FindLibOgg.cmake
+              cmake/FindLibVorbis.cmake
               cmake/FindLibZip.cmake
               cmake/FindLibZstd.cmake
               cmake/HitchlessFindLibrary.cmake

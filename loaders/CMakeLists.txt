@@ -7,6 +7,7 @@ include(src/assets/sources.cmake)
 include(src/data/sources.cmake)
 include(src/image/sources.cmake)
 include(src/pack/sources.cmake)
+include(src/sound/sources.cmake)
 include(src/sources/sources.cmake)
 
 if(HITCHLESS_BUILD_COMMAND)

@@ -9,6 +9,8 @@
 #include <hitchless/loaders/image.hpp>
 #include <hitchless/loaders/load.hpp>
 #include <hitchless/loaders/memory_source.hpp>
+#include <hitchless/loaders/music.hpp>
 #include <hitchless/loaders/pack.hpp>
+#include <hitchless/loaders/sound.hpp>
 #include <hitchless/loaders/sources.hpp>
 #include <hitchless/loaders/text.hpp>
