@@ -1,11 +1,18 @@
 #include "kinds.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 
 #include <libdeflate.h>
 
 #include <hitchless/loaders/image.hpp>
+#include <hitchless/loaders/json.hpp>
+#include <hitchless/loaders/music.hpp>
+#include <hitchless/loaders/sound.hpp>
+#include <hitchless/loaders/text.hpp>
+
+#include "paths.hpp"
 
 namespace hitchless::command {
 namespace {
@@ -25,9 +32,52 @@ Description describe(const Image& image) {
              {"crc32", crc32_of(image.pixels())}}};
 }
 
+Description describe(const Text& text) {
+    return {"text", text.view().size()};
+}
+
+Description describe(const Json& json) {
+    return {"json", json.memory_size()};
+}
+
+template <class Audio>
+    requires std::same_as<Audio, Sound> || std::same_as<Audio, Music>
+Description describe(const Audio& audio) {
+    return {"sound",
+            audio.memory_size(),
+            {{"channels", audio.channels()},
+             {"sample_rate", audio.sample_rate()},
+             {"frames", static_cast<std::int64_t>(audio.frames())}}};
+}
+
 template <class T>
 Result<Description> load_as(AssetFile& file) {
     return T::decode(file).map([](const T& asset) { return describe(asset); });
+}
+
+/// A sound that is too long to decode whole is still good as music.
+Result<Description> load_sound(AssetFile& file) {
+    Result<Description> sound = load_as<Sound>(file);
+    return sound || sound.error().code() != ErrorCode::too_large ? sound : load_as<Music>(file);
+}
+
+bool ends_like(std::string_view path, std::initializer_list<std::string_view> extensions) {
+    const std::string folded = detail::fold_case(path);
+    return std::ranges::any_of(extensions,
+                               [&](std::string_view ending) { return folded.ends_with(ending); });
+}
+
+bool names_sound(std::string_view path) {
+    return ends_like(path, {".wav", ".wave", ".ogg", ".oga"});
+}
+
+bool names_json(std::string_view path) {
+    return ends_like(path, {".json"});
+}
+
+bool names_text(std::string_view path) {
+    return ends_like(path, {".txt", ".md", ".csv", ".tsv", ".ini", ".toml", ".yaml", ".yml", ".lua",
+                            ".glsl", ".hlsl", ".wgsl", ".vert", ".frag"});
 }
 
 struct Kind {
@@ -38,6 +88,9 @@ struct Kind {
 /// The first that claims a path loads it, and must succeed.
 constexpr std::array kinds{
     Kind{has_image_extension, load_as<Image>},
+    Kind{names_sound, load_sound},
+    Kind{names_json, load_as<Json>},
+    Kind{names_text, load_as<Text>},
 };
 
 }  // namespace
@@ -46,8 +99,9 @@ Result<Description> Description::decode(AssetFile& file) {
     for (const Kind& kind : kinds) {
         if (kind.claims(file.path())) return kind.load(file);
     }
-    // Images are told by content, so one may have any name.
+    // Images and sounds are told by content, so one may have any name.
     if (Result<Description> image = load_as<Image>(file)) return image;
+    if (Result<Description> sound = load_as<Sound>(file)) return sound;
     return Description{"bytes", file.bytes().size()};
 }
 

@@ -6,3 +6,9 @@ hitchless_add_tests(sound
     SOURCES music_test.cpp vorbis_test.cpp wav_test.cpp writers.cpp
     LIBRARIES hitchless::loaders ${LibVorbisEncoder_LIBRARY} LibVorbis::LibVorbis LibOgg::LibOgg)
 target_compile_definitions(sound_tests PRIVATE FIXTURE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+
+if(HITCHLESS_BUILD_COMMAND)
+    target_sources(sound_tests PRIVATE check_test.cpp)
+    target_compile_definitions(sound_tests PRIVATE HITCHLESS_COMMAND="$<TARGET_FILE:hitchless_command>")
+    add_dependencies(sound_tests hitchless_command)
+endif()
