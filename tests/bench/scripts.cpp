@@ -1,5 +1,6 @@
 // Scripted bosses against the same bosses as switch machines, and the cost of saving them.
 #include <cstdint>
+#include <ctime>
 #include <vector>
 
 #include <hitchless/core/scripts.hpp>
@@ -142,19 +143,19 @@ struct SwitchBosses {
 
 constexpr std::size_t boss_count = 10'000;
 
-/// Microseconds a tick over ten seconds of play, in which the player hurts five bosses a frame.
+/// Processor microseconds a tick over ten seconds of play, in which five bosses a frame are hurt.
 template <class Bosses>
 double play(Bosses& bosses, std::size_t& victim) {
     constexpr int ticks = 600;
-    return bench::seconds_of([&] {
-               for (int tick = 0; tick < ticks; ++tick) {
-                   for (int hit = 0; hit < 5; ++hit) {
-                       bosses.boss(victim = (victim + 7919) % boss_count).health = 40;
-                   }
-                   bosses.tick();
-               }
-           }) *
-           1e6 / ticks;
+    const std::clock_t start = std::clock();
+    for (int tick = 0; tick < ticks; ++tick) {
+        for (int hit = 0; hit < 5; ++hit) {
+            victim = (victim + 7919) % boss_count;
+            bosses.boss(victim).health = 40;
+        }
+        bosses.tick();
+    }
+    return static_cast<double>(std::clock() - start) * 1e6 / CLOCKS_PER_SEC / ticks;
 }
 
 template <const Pace& Speed>

@@ -14,13 +14,13 @@ constexpr std::uint32_t longest_period = window / 2;
 void AnswerLog::append(std::span<const std::byte> bytes, std::size_t limit) {
     for (const std::byte next : bytes) {
         if (literals_.size() >= limit) return;
-        if (!continue_pattern(next)) literals_.push_back(next);
+        if (literals_.size() % window != 0 || !continue_pattern(next)) literals_.push_back(next);
     }
 }
 
 bool AnswerLog::continue_pattern(std::byte next) {
     const auto size = static_cast<std::uint32_t>(literals_.size());
-    if (size == 0 || size % window != 0) return false;
+    if (size == 0) return false;
     if (!runs_.empty() && runs_.back().start == size) {
         Run& run = runs_.back();
         if (byte_of(run, run.length) != next) return false;

@@ -28,6 +28,11 @@ public:
                 static_cast<std::uint32_t>(runs_.size()), runs_.empty() ? 0 : runs_.back().length};
     }
 
+    void clear() noexcept {
+        literals_.clear();
+        runs_.clear();
+    }
+
     void cut_back(const AnswerPosition& position) noexcept {
         literals_.resize(position.literals);
         runs_.resize(position.runs);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 
 #include "scripts/machine_core.hpp"
 
@@ -14,15 +15,28 @@ void for_each_bit(std::uint64_t bits, const Visit& visit) {
     for (; bits != 0; bits &= bits - 1) visit(static_cast<std::uint32_t>(std::countr_zero(bits)));
 }
 
-/// Asks for the first `lines` cache lines at `address`, which may be null.
-void prefetch([[maybe_unused]] const void* address, [[maybe_unused]] std::size_t lines) noexcept {
-#if defined(__GNUC__)
-    if (address == nullptr) return;
-    for (std::size_t line = 0; line < lines; ++line) {
-        __builtin_prefetch(static_cast<const char*>(address) + 64 * line);
+/// Packs bytes that are 0 or 1. The multiplication gathers eight of them in its top byte.
+std::uint64_t bits_of(const std::array<std::uint8_t, 64>& flags) noexcept {
+    const auto words = std::bit_cast<std::array<std::uint64_t, 8>>(flags);
+    std::uint64_t bits = 0;
+    for (std::size_t word = 0; word < words.size(); ++word) {
+        bits |= (words[word] * 0x0102040810204080 >> 56) << 8 * word;
     }
-#endif
+    return bits;
 }
+
+/// Asks for `size` bytes at `address`, which need not be valid. Always inlined, because GCC drops
+/// calls to a function that does nothing else.
+#if defined(__GNUC__)
+[[gnu::always_inline]] inline void prefetch(const void* address, std::size_t size) noexcept {
+    for (std::size_t offset = 0; offset < size; offset += 64) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): arithmetic on a null pointer is undefined
+        __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + offset));
+    }
+}
+#else
+void prefetch(const void* /*address*/, std::size_t /*size*/) noexcept {}
+#endif
 
 }  // namespace
 
@@ -34,62 +48,65 @@ void GroupCore::tick(Duration delta) {
     const Ref<GroupCore> keep_alive(this);
     const Duration previous = clock_.now;
     clock_.begin_tick(delta);
-    if (gaps_ > slots_ / 2) close_gaps();
-    due_.clear();
-    for (std::size_t block = 0; block < blocks_.size(); ++block) {
-        ask_guards(block);
-        for_each_bit(due_in(blocks_[block], previous), [&](Slot index) {
-            due_.push_back(static_cast<Slot>(block) * block_size + index);
-        });
+    if (gaps_ > members_.size() / 2) close_gaps();
+    for (std::size_t block = 0; block < blocks_.size(); ++block) ask_guards(block);
+    find_due(previous);
+
+    // A machine that has slept is cold, so it is fetched while those before it have their turns.
+    constexpr std::size_t lead = 6;
+    for (std::size_t index = 0; index < due_.size() + lead; ++index) {
+        if (index < due_.size()) {
+            prefetch(members_[due_[index]].machine, 240);
+            prefetch(members_[due_[index]].frame, 256);
+        }
+        if (index < lead) continue;
+        if (MachineCore* machine = members_[due_[index - lead]].machine) machine->take_turn();
     }
-    give_turns();
     clock_.ticking = false;
 }
 
 void GroupCore::ask_guards(std::size_t block) noexcept {
+    Bits suspects = 0;
     for (std::size_t guard = 0; guard < table_->guards.size(); ++guard) {
-        Bits suspects = guarded_by(guard, block);
-        if (suspects == 0) continue;
+        const Watched& watched = watched_by(guard, block);
+        if (watched.count == 0) continue;
         try {
-            suspects = table_->guards[guard].scan(blocks_[block].contexts.data(), suspects);
-        } catch (...) {  // NOLINT(bugprone-empty-catch): asked alone, the culprit throws again
+            for_each_bit(table_->guards[guard].scan(watched.contexts.data(), watched.count),
+                         [&](Slot place) { suspects |= Bits{1} << watched.member_at[place]; });
+        } catch (...) {
+            suspects = ~Bits{0};  // Asked alone, the culprit throws again.
         }
-        for_each_bit(suspects, [&](Slot index) {
-            if (MachineCore* machine = blocks_[block].machines[index]) machine->ask_guards();
-        });
     }
+    for_each_bit(suspects, [&](Slot index) {
+        const std::size_t slot = block * block_size + index;
+        if (slot < members_.size() && members_[slot].machine) members_[slot].machine->ask_guards();
+    });
 }
 
-GroupCore::Bits GroupCore::due_in(const Block& block, Duration previous) const noexcept {
-    const std::uint64_t first = spoke_of(previous);
-    const std::uint64_t last = std::min(spoke_of(clock_.now), first + spokes - 1);
-    Bits candidates = 0;
-    for (std::uint64_t spoke = first; spoke <= last; ++spoke) {
-        candidates |= block.wheel[spoke % spokes];
-    }
-    Bits due = block.every_tick;
-    for_each_bit(candidates,
-                 [&](Slot index) { due |= Bits{block.deadlines[index] <= clock_.now} << index; });
-    return due;
-}
-
-void GroupCore::give_turns() noexcept {
-    // A machine that has slept is cold: fetch it well ahead, and its frame once that has arrived.
-    constexpr std::size_t lead = 4;
-    for (std::size_t index = 0; index < due_.size(); ++index) {
-        if (index + 2 * lead < due_.size()) prefetch(machine_at(due_[index + 2 * lead]), 4);
-        if (index + lead < due_.size()) {
-            if (const MachineCore* soon = machine_at(due_[index + lead]))
-                prefetch(soon->innermost, 3);
+void GroupCore::find_due(Duration previous) {
+    const Alarm first = alarm_of(previous);
+    const auto passed = static_cast<Alarm>(std::min<std::int64_t>(
+        (clock_.now.count() >> alarm_shift) - (previous.count() >> alarm_shift), UINT16_MAX));
+    due_.clear();
+    for (Slot block = 0; block < blocks_.size(); ++block) {
+        std::array<std::uint8_t, block_size> ringing;
+        for (Slot index = 0; index < block_size; ++index) {
+            ringing[index] = static_cast<Alarm>(blocks_[block].alarms[index] - first) <= passed;
         }
-        if (MachineCore* machine = machine_at(due_[index])) machine->take_turn();
+        for_each_bit(bits_of(ringing) | blocks_[block].every_tick,
+                     [&](Slot index) { due_.push_back(block * block_size + index); });
     }
+    // An alarm is only a hint: it may be for later in this millisecond, or a later time round.
+    std::erase_if(due_, [&](Slot slot) {
+        return slot >= members_.size() || members_[slot].deadline > clock_.now;
+    });
 }
 
 void GroupCore::stop() noexcept {
     const Ref<GroupCore> keep_alive(this);
-    for (Slot slot = 0; slot < slots_; ++slot) {
-        if (MachineCore* machine = machine_at(slot)) machine->stop();
+    // NOLINTNEXTLINE(modernize-loop-convert): a script's destructors may add machines
+    for (Slot slot = 0; slot < members_.size(); ++slot) {
+        if (MachineCore* machine = members_[slot].machine) machine->stop();
     }
 }
 
@@ -99,38 +116,52 @@ void GroupCore::close() noexcept {
 }
 
 GroupCore::Slot GroupCore::add(MachineCore& machine) {
-    if (slots_ == blocks_.size() * block_size) {
-        guarded_.resize((blocks_.size() + 1) * table_->guards.size());
+    if (members_.size() == blocks_.size() * block_size) {
+        watched_.resize((blocks_.size() + 1) * table_->guards.size());
         blocks_.emplace_back();
     }
-    machine_at(slots_) = &machine;
-    blocks_[slots_ / block_size].contexts[slots_ % block_size] = machine.context;
-    return slots_++;
+    members_.push_back({&machine});
+    return static_cast<Slot>(members_.size() - 1);
 }
 
 void GroupCore::remove(Slot slot) noexcept {
-    machine_at(slot) = nullptr;
+    members_[slot].machine = nullptr;
     ++gaps_;
 }
 
-void GroupCore::change_guards(Slot slot, StateIndex from, StateIndex to) noexcept {
-    for (const StateIndex state : {from, to}) {
-        if (state == no_state) continue;
-        for (const StateTable::GuardIndex guard : table_->states[state].guards) {
-            guarded_by(guard, slot / block_size) ^= bit_of(slot);
-        }
-    }
+void GroupCore::change_guards(Slot slot, void* context, StateIndex from, StateIndex to) noexcept {
+    const auto member = static_cast<std::uint8_t>(slot % block_size);
+    const auto guards_of = [&](StateIndex state) {
+        return state == no_state ? std::span<StateTable::GuardIndex>() : table_->states[state].guards;
+    };
+    for (const auto guard : guards_of(from)) watched_by(guard, slot / block_size).remove(member);
+    for (const auto guard : guards_of(to)) watched_by(guard, slot / block_size).add(member, context);
+}
+
+void GroupCore::Watched::add(std::uint8_t member, void* context) noexcept {
+    contexts[count] = context;
+    member_at[count] = member;
+    place_of[member] = count++;
+}
+
+void GroupCore::Watched::remove(std::uint8_t member) noexcept {
+    const std::uint8_t place = place_of[member];
+    contexts[place] = contexts[--count];
+    member_at[place] = member_at[count];
+    place_of[member_at[place]] = place;
 }
 
 void GroupCore::close_gaps() noexcept {
-    const Slot old_slots = std::exchange(slots_, 0);
-    gaps_ = 0;
-    for (Slot slot = 0; slot < old_slots; ++slot) {
-        if (MachineCore* machine = std::exchange(machine_at(slot), nullptr)) {
-            machine->move_to_slot(add(*machine));
+    Slot kept = 0;
+    for (Member& member : members_) {
+        if (MachineCore* machine = std::exchange(member.machine, nullptr)) {
+            members_[kept].machine = machine;
+            machine->move_to_slot(kept++);
         }
     }
-    blocks_.resize((slots_ + block_size - 1) / block_size);
+    members_.resize(kept);
+    blocks_.resize((kept + block_size - 1) / block_size);
+    gaps_ = 0;
 }
 
 }  // namespace hitchless::detail

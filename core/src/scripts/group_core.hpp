@@ -13,13 +13,13 @@ namespace hitchless::detail {
 
 class MachineCore;
 
-/// What a `MachineGroup` is. Machines hold slots in the order in which they were made, and every
-/// set of machines is a set of bits, so a tick finds those with something to do in that order and
-/// touches no other. A sleeping machine costs one call of each of its guards, and nothing else.
+/// What a `MachineGroup` is. Machines hold slots in the order in which they were made. A tick finds
+/// those with something to do from a few packed arrays, and touches no other: a sleeping machine
+/// costs a sixteen-bit comparison and one call of each of its guards.
 class GroupCore final : public Retained<GroupCore> {
 public:
     using Slot = std::uint32_t;
-    static constexpr Duration never{-1};
+    static constexpr Duration never = Duration::max();
 
     explicit GroupCore(std::shared_ptr<StateTable> table);
 
@@ -38,58 +38,68 @@ public:
     /// The machine must be done.
     void remove(Slot slot) noexcept;
 
-    /// Gives the machine a turn in every tick, or in the first to reach `deadline`.
-    void schedule(Slot slot, bool every_tick, Duration deadline) noexcept {
+    /// Gives the machine a turn in every tick, or in the first to reach `deadline`. That turn is
+    /// likely to resume `frame`.
+    void schedule(Slot slot, bool every_tick, Duration deadline, const void* frame) noexcept {
         Block& block = blocks_[slot / block_size];
-        const Bits bit = bit_of(slot);
+        const Bits bit = Bits{1} << slot % block_size;
         block.every_tick = every_tick ? block.every_tick | bit : block.every_tick & ~bit;
-        Duration& current = block.deadlines[slot % block_size];
-        block.wheel[spoke_of(current) % spokes] &= ~bit;
-        if (deadline != never) block.wheel[spoke_of(deadline) % spokes] |= bit;
-        current = deadline;
+        block.alarms[slot % block_size] = alarm_of(deadline);
+        members_[slot].deadline = every_tick ? Duration::zero() : deadline;
+        members_[slot].frame = frame;
     }
 
     /// Either state may be `no_state`.
-    void change_guards(Slot slot, StateIndex from, StateIndex to) noexcept;
+    void change_guards(Slot slot, void* context, StateIndex from, StateIndex to) noexcept;
 
 private:
     using Bits = std::uint64_t;
     static constexpr Slot block_size = 64;
-    static constexpr std::size_t spokes = 128;
+
+    /// A time in units of about a millisecond, on a dial that goes round in about a minute.
+    using Alarm = std::uint16_t;
+    static constexpr int alarm_shift = 20;
+
+    struct Member {
+        MachineCore* machine = nullptr;
+        const void* frame = nullptr;
+        Duration deadline = never;
+    };
 
     struct Block {
-        std::array<void*, block_size> contexts{};
-        std::array<MachineCore*, block_size> machines{};
-        std::array<Duration, block_size> deadlines{};
-        /// The machines whose deadline falls on each spoke, in this turn of the wheel or a later.
-        std::array<Bits, spokes> wheel{};
+        std::array<Alarm, block_size> alarms{};
         Bits every_tick = 0;
     };
 
-    static Bits bit_of(Slot slot) noexcept { return Bits{1} << slot % block_size; }
-    /// A spoke is about 17 ms.
-    static std::uint64_t spoke_of(Duration time) noexcept {
-        return static_cast<std::uint64_t>(time.count()) >> 24;
+    /// The machines of one block that one guard applies to, packed in no order.
+    struct Watched {
+        void add(std::uint8_t member, void* context) noexcept;
+        void remove(std::uint8_t member) noexcept;
+
+        std::array<void*, block_size> contexts{};
+        std::array<std::uint8_t, block_size> member_at{};
+        std::array<std::uint8_t, block_size> place_of{};
+        std::uint8_t count = 0;
+    };
+
+    static Alarm alarm_of(Duration time) noexcept {
+        return static_cast<Alarm>(time.count() >> alarm_shift);
     }
 
-    MachineCore*& machine_at(Slot slot) noexcept {
-        return blocks_[slot / block_size].machines[slot % block_size];
-    }
-    Bits& guarded_by(std::size_t guard, std::size_t block) noexcept {
-        return guarded_[block * table_->guards.size() + guard];
+    Watched& watched_by(std::size_t guard, std::size_t block) noexcept {
+        return watched_[block * table_->guards.size() + guard];
     }
 
     void ask_guards(std::size_t block) noexcept;
-    Bits due_in(const Block& block, Duration previous) const noexcept;
-    void give_turns() noexcept;
+    void find_due(Duration previous);
     void close_gaps() noexcept;
 
     std::shared_ptr<StateTable> table_;
     ScriptClock clock_;
+    std::vector<Member> members_;
     std::vector<Block> blocks_;
-    std::vector<Bits> guarded_;
+    std::vector<Watched> watched_;
     std::vector<Slot> due_;
-    Slot slots_ = 0;
     Slot gaps_ = 0;
     bool closed_ = false;
 };

@@ -89,8 +89,8 @@ void MachineCore::take_turn() noexcept {
 }
 
 void MachineCore::move_to_slot(GroupCore::Slot slot) noexcept {
-    group_->change_guards(slot_, std::exchange(guarded_state_, no_state), no_state);
-    group_->schedule(slot_, false, GroupCore::never);
+    group_->change_guards(slot_, context, std::exchange(guarded_state_, no_state), no_state);
+    group_->schedule(slot_, false, GroupCore::never, nullptr);
     slot_ = slot;
     settle();
 }
@@ -108,6 +108,7 @@ bool MachineCore::wait_is_over() {
 }
 
 void MachineCore::play() {
+    clock_->returned.reset();
     resume_script();
     if (interrupted()) return;
     if (fuel == 0) {
@@ -116,8 +117,8 @@ void MachineCore::play() {
     } else if (innermost != nullptr) {
         set_deadline();
         if (record_length() >= table_->options.long_record) warn_of_length();
-    } else if (returned_) {
-        follow(*returned_);
+    } else if (clock_->returned) {
+        follow(*clock_->returned);
     } else {
         fail_with({ErrorCode::invalid_argument,
                    "it ended without co_return go_to(...), stay() or finish()"});
@@ -149,7 +150,8 @@ void MachineCore::enter_next_state() {
     for (const StateHook& hook : state.enter_hooks) {
         if (state_ != no_state) hook(context);
     }
-    rewind({});
+    steps = fingerprint = 0;
+    answers_.clear();
     if (!interrupted()) begin_script();
 }
 
@@ -164,8 +166,7 @@ void MachineCore::begin_script() {
     const StateBody& body = table_->states[state_].body;
     if (!body) return;
     ScriptOutput<Next>* const frame = body();
-    returned_.reset();
-    frame->destination = &returned_;
+    frame->destination = &clock_->returned;
     frame->playhead = this;
     innermost = frame;
 }
@@ -219,12 +220,12 @@ void MachineCore::settle() noexcept {
     if (group_) {
         const StateIndex guarded = abandoned ? no_state : state_;
         if (guarded != guarded_state_) {
-            group_->change_guards(slot_, std::exchange(guarded_state_, guarded), guarded);
+            group_->change_guards(slot_, context, std::exchange(guarded_state_, guarded), guarded);
         }
         const bool polls = wait != ScriptWait::none && wait != ScriptWait::time;
         group_->schedule(
             slot_, abandoned ? !done() : polls,
-            !abandoned && wait == ScriptWait::time ? Duration(wait_amount) : GroupCore::never);
+            !abandoned && wait == ScriptWait::time ? Duration(wait_amount) : GroupCore::never, abandoned || innermost == nullptr ? nullptr : innermost->handle.address());
     }
     if (!abandoned) return;
     if (done()) notify_all(end_waiters_);

@@ -90,7 +90,6 @@ private:
     Ref<GroupCore> group_;
     std::shared_ptr<StateTable> table_;
     AnswerLog answers_;
-    std::optional<Next> returned_;
     AnswerPosition recalled_;
     IntrusiveList<LoopMark> loops_;
     ScriptClock own_clock_;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include <hitchless/core/error.hpp>
+#include <hitchless/core/scripts/next.hpp>
 #include <hitchless/core/time.hpp>
 
 namespace hitchless::detail {
@@ -18,6 +20,8 @@ struct ScriptClock {
 
     Duration now{};
     Duration delta{};
+    /// What the state that is running has returned. One at a time runs, and this stays in cache.
+    std::optional<Next> returned;
     bool ticking = false;
     bool driven = false;  ///< By a `run()` task.
 };

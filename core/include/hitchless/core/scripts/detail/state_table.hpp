@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <string_view>
+#include <utility>
 
 #include <hitchless/core/scripts/script.hpp>
 
@@ -23,37 +25,31 @@ inline constexpr StateIndex no_state = UINT32_MAX;
 using StateBody = std::function<ScriptOutput<Next>*()>;
 using StateHook = std::function<void(void* context)>;
 
-/// Asks a guard about up to 64 contexts, one for each bit of `wanted`, and gives the bits of those
-/// for which it holds. There is one for each type of guard, so that the predicate is inlined.
-using GuardScan = std::function<std::uint64_t(void* const* contexts, std::uint64_t wanted)>;
+/// Asks a guard about up to 64 contexts, and gives a bit for each of which it holds. There is one
+/// for each type of guard, so that the predicate is inlined.
+using GuardScan = std::function<std::uint64_t(void* const* contexts, std::size_t count)>;
 
 template <class Context, class Predicate>
 GuardScan scan_for(Predicate predicate) {
     static_assert(std::is_invocable_v<const Predicate&, const Context&>,
                   "A guard only looks at the game: write it as [](const Boss& boss).");
-    return [predicate = std::move(predicate)](void* const* contexts, std::uint64_t wanted) {
-        const auto holds = [&](int index) {
-            return static_cast<bool>(
-                std::invoke(predicate, *static_cast<const Context*>(contexts[index])));
-        };
+    return [predicate = std::move(predicate)](void* const* contexts, std::size_t count) {
         std::uint64_t holding = 0;
-        if (wanted == UINT64_MAX) {
-            for (int index = 0; index < 64; index += 4) {
-                if (holds(index)) [[unlikely]]
-                    holding |= std::uint64_t{1} << index;
-                if (holds(index + 1)) [[unlikely]]
-                    holding |= std::uint64_t{2} << index;
-                if (holds(index + 2)) [[unlikely]]
-                    holding |= std::uint64_t{4} << index;
-                if (holds(index + 3)) [[unlikely]]
-                    holding |= std::uint64_t{8} << index;
+        const auto ask_about = [&](std::size_t index) {
+            if (std::invoke(predicate, *static_cast<const Context*>(contexts[index]))) [[unlikely]] {
+                holding |= std::uint64_t{1} << index;
             }
+        };
+        const auto ask_about_eight = [&]<std::size_t... Offsets>(std::size_t first, std::index_sequence<Offsets...>) {
+            (ask_about(first + Offsets), ...);
+        };
+        if (count < 8) {
+            for (std::size_t index = 0; index < count; ++index) ask_about(index);
             return holding;
         }
-        for (; wanted != 0; wanted &= wanted - 1) {
-            const int index = std::countr_zero(wanted);
-            if (holds(index)) [[unlikely]]
-                holding |= std::uint64_t{1} << index;
+        // The last eight may overlap those before: cheaper than a loop whose end is hard to predict.
+        for (std::size_t first = 0; first < count; first += 8) {
+            ask_about_eight(first + 8 < count ? first : count - 8, std::make_index_sequence<8>());
         }
         return holding;
     };
