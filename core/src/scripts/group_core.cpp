@@ -31,7 +31,8 @@ std::uint64_t bits_of(const std::array<std::uint8_t, 64>& flags) noexcept {
 [[gnu::always_inline]] inline void prefetch(const void* address, std::size_t size) noexcept {
     for (std::size_t offset = 0; offset < size; offset += 64) {
         // NOLINTNEXTLINE(performance-no-int-to-ptr): arithmetic on a null pointer is undefined
-        __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + offset));
+        __builtin_prefetch(
+            reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + offset));
     }
 }
 #else
@@ -132,10 +133,12 @@ void GroupCore::remove(Slot slot) noexcept {
 void GroupCore::change_guards(Slot slot, void* context, StateIndex from, StateIndex to) noexcept {
     const auto member = static_cast<std::uint8_t>(slot % block_size);
     const auto guards_of = [&](StateIndex state) {
-        return state == no_state ? std::span<StateTable::GuardIndex>() : table_->states[state].guards;
+        return state == no_state ? std::span<StateTable::GuardIndex>()
+                                 : table_->states[state].guards;
     };
     for (const auto guard : guards_of(from)) watched_by(guard, slot / block_size).remove(member);
-    for (const auto guard : guards_of(to)) watched_by(guard, slot / block_size).add(member, context);
+    for (const auto guard : guards_of(to))
+        watched_by(guard, slot / block_size).add(member, context);
 }
 
 void GroupCore::Watched::add(std::uint8_t member, void* context) noexcept {

@@ -225,7 +225,8 @@ void MachineCore::settle() noexcept {
         const bool polls = wait != ScriptWait::none && wait != ScriptWait::time;
         group_->schedule(
             slot_, abandoned ? !done() : polls,
-            !abandoned && wait == ScriptWait::time ? Duration(wait_amount) : GroupCore::never, abandoned || innermost == nullptr ? nullptr : innermost->handle.address());
+            !abandoned && wait == ScriptWait::time ? Duration(wait_amount) : GroupCore::never,
+            abandoned || innermost == nullptr ? nullptr : innermost->handle.address());
     }
     if (!abandoned) return;
     if (done()) notify_all(end_waiters_);

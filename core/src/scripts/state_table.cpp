@@ -11,8 +11,6 @@ std::string quoted(std::string_view name) {
 
 void StateTable::seal() {
     if (std::exchange(sealed_, true)) return;
-    std::ranges::stable_partition(guards,
-                                  [](const Guard& guard) { return guard.source == no_state; });
     for (Guard& guard : guards) guard.target = find(guard.target_name);
     for (StateIndex state = 0; state < states.size(); ++state) {
         bool outranked = false;
@@ -85,7 +83,10 @@ void add_hook(StateTable& table, StateIndex state, HookTime time, StateHook hook
 
 void add_guard(StateTable& table, StateIndex source, GuardScan scan, std::string_view target) {
     table.require_unsealed();
-    table.guards.push_back({std::move(scan), source, std::string(target)});
+    const auto place = std::ranges::partition_point(table.guards, [&](const auto& earlier) {
+        return source != no_state || earlier.source == no_state;
+    });
+    table.guards.insert(place, {std::move(scan), source, std::string(target)});
 }
 
 }  // namespace hitchless::detail

@@ -35,7 +35,7 @@ public:
 
     explicit StateTable(StatesOptions chosen) : options(std::move(chosen)) {}
 
-    /// Ends the definition: resolves names, orders the guards by precedence and finds mistakes.
+    /// Ends the definition: resolves names, gives each state its guards and finds mistakes.
     void seal();
     void require_unsealed() const noexcept;
 
@@ -53,7 +53,7 @@ public:
     void log(LogLevel level, std::string_view message) const noexcept;
 
     std::vector<State> states;
-    std::vector<Guard> guards;
+    std::vector<Guard> guards;  ///< By precedence: those of every state come first.
     StatesOptions options;
     std::optional<Error> mistake;  ///< While there is one, no machine runs.
 

@@ -54,9 +54,10 @@ Result<std::shared_ptr<const Score>> make_score(std::vector<Beat> beats,
             return refuse(subject() + ", must lie between 0 and its length");
         }
         if (beat.at < options.loop_start) ++score->first_looped;
-        score->cues.push_back({std::move(beat), action->second});
+        score->cues.push_back({std::move(beat), action->second, score->cues.size()});
     }
-    std::ranges::stable_sort(score->cues, {}, [](const Score::Cue& cue) { return cue.beat.at; });
+    std::ranges::sort(score->cues, {},
+                      [](const Score::Cue& cue) { return std::pair(cue.beat.at, cue.listed); });
     return score;
 }
 

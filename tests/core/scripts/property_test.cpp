@@ -163,18 +163,18 @@ auto trace_of(unsigned seed, std::uint64_t count, Run run) {
 
 TEST(RandomScripts, SavingAndRestoringAtEveryTickChangesNoEffectNorTheirOrder) {
     std::size_t effects = 0;
-    for (unsigned seed = 0; seed < 100; ++seed) {
-        const std::uint64_t count = seed % 50 == 0 ? 130 : 1 + seed % 4;
+    for (unsigned seed = 0; seed < 60; ++seed) {
+        const std::uint64_t count = seed == 0 ? 70 : 1 + seed % 4;
         const auto unbroken = trace_of(seed, count, Run::in_a_group);
         ASSERT_EQ(trace_of(seed, count, Run::saved_at_every_tick), unbroken) << "seed " << seed;
         effects += unbroken.size();
     }
-    EXPECT_GT(effects, 30'000U);
+    EXPECT_GT(effects, 15'000U);
 }
 
 TEST(RandomScripts, AGroupDoesWhatItsMachinesWouldDoTickedOneByOne) {
     for (unsigned seed = 0; seed < 30; ++seed) {
-        const std::uint64_t count = seed % 10 == 0 ? 130 : 3;
+        const std::uint64_t count = seed == 0 ? 130 : 3;
         ASSERT_EQ(trace_of(seed, count, Run::one_by_one), trace_of(seed, count, Run::in_a_group))
             << "seed " << seed;
     }

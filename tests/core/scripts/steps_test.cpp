@@ -150,6 +150,24 @@ TEST_F(Steps, ManyOrDeepSubScriptsLeaveTheStackFlat) {
     EXPECT_THAT(heard(), ElementsAre("300000"));
 }
 
+// Having no variable is what makes GCC 12.2 misplace this frame.
+Script<Actor> awaits_in_conditions() {
+    while (!co_await ask(signalled)) co_await next_frame();
+    if (co_await until_or_after(hurt, 10ms)) co_return stay();
+    co_await say(co_await doubled_later(1) + co_await ask(&Actor::health));
+    co_return finish();
+}
+
+TEST_F(Steps, MayBeAwaitedInConditionsAndArguments) {
+    play(awaits_in_conditions);
+    for (int ticks = 0; ticks < 4; ++ticks) {
+        actor.signal = ticks > 0;
+        reload();
+        tick();
+    }
+    EXPECT_THAT(heard(), ElementsAre("102"));
+}
+
 TEST_F(Steps, AScriptCannotCatchWhatAStepThrows) {
     play([]() -> Script<Actor> {
         try {

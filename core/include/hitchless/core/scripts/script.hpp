@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <hitchless/core/detail/frame_handle.hpp>
 #include <hitchless/core/detail/frame_pool.hpp>
 #include <hitchless/core/scripts/detail/step_awaiters.hpp>
 #include <hitchless/core/scripts/next.hpp>
@@ -115,13 +116,15 @@ SubScriptAwaiter<T> awaiter_for(Playhead& playhead, Script<Context, T>& script) 
 
 template <class Context, class T, bool Isolated>
 struct ScriptPromise : ScriptReturn<T>, Pooled {
+    ~ScriptPromise() { retire_handle(this->handle); }
+
     Script<Context, T> get_return_object() noexcept {
         this->handle = std::coroutine_handle<ScriptPromise>::from_promise(*this);
         this->isolated = Isolated;
         return Script<Context, T>(this);
     }
 
-    std::suspend_always initial_suspend() const noexcept { return {}; }
+    SuspendAtStart initial_suspend() noexcept { return SuspendAtStart(this->handle); }
 
     std::suspend_never final_suspend() const noexcept {
         this->playhead->transfer_to(this->caller);

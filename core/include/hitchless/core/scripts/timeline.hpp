@@ -50,6 +50,7 @@ struct Score {
     struct Cue {
         Beat beat;
         std::size_t action;
+        std::size_t listed;  ///< Its place before sorting.
     };
 
     std::vector<NamedAction> actions;

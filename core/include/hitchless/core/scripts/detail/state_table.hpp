@@ -36,18 +36,21 @@ GuardScan scan_for(Predicate predicate) {
     return [predicate = std::move(predicate)](void* const* contexts, std::size_t count) {
         std::uint64_t holding = 0;
         const auto ask_about = [&](std::size_t index) {
-            if (std::invoke(predicate, *static_cast<const Context*>(contexts[index]))) [[unlikely]] {
+            if (std::invoke(predicate, *static_cast<const Context*>(contexts[index])))
+                [[unlikely]] {
                 holding |= std::uint64_t{1} << index;
             }
         };
-        const auto ask_about_eight = [&]<std::size_t... Offsets>(std::size_t first, std::index_sequence<Offsets...>) {
+        const auto ask_about_eight = [&]<std::size_t... Offsets>(std::size_t first,
+                                                                 std::index_sequence<Offsets...>) {
             (ask_about(first + Offsets), ...);
         };
         if (count < 8) {
             for (std::size_t index = 0; index < count; ++index) ask_about(index);
             return holding;
         }
-        // The last eight may overlap those before: cheaper than a loop whose end is hard to predict.
+        // The last eight may overlap those before: cheaper than a loop whose end is hard to
+        // predict.
         for (std::size_t first = 0; first < count; first += 8) {
             ask_about_eight(first + 8 < count ? first : count - 8, std::make_index_sequence<8>());
         }
