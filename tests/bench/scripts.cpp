@@ -108,11 +108,12 @@ struct SwitchBosses {
     }
 
     static void update(Entry& entry) {
+        entry.timer -= frame;
         if (hurt(entry.boss) && entry.state == State::calm) {
             entry.boss.fire(99);
             entry.state = State::enraged;
             entry.volley = 0;
-        } else if ((entry.timer -= frame) > 0s) {
+        } else if (entry.timer > 0s) {
             return;
         }
         switch (entry.state) {

@@ -25,14 +25,13 @@ std::uint64_t bits_of(const std::array<std::uint8_t, 64>& flags) noexcept {
     return bits;
 }
 
-/// Asks for `size` bytes at `address`, which need not be valid. Always inlined, because GCC drops
+/// Asks for `size` bytes at `address`, which may be null. Always inlined, because GCC drops
 /// calls to a function that does nothing else.
 #if defined(__GNUC__)
 [[gnu::always_inline]] inline void prefetch(const void* address, std::size_t size) noexcept {
+    if (address == nullptr) return;
     for (std::size_t offset = 0; offset < size; offset += 64) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): arithmetic on a null pointer is undefined
-        __builtin_prefetch(
-            reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + offset));
+        __builtin_prefetch(static_cast<const char*>(address) + offset);
     }
 }
 #else

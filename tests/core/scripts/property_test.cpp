@@ -129,8 +129,8 @@ enum class Run : std::uint8_t { one_by_one, in_a_group, saved_at_every_tick };
 auto trace_of(unsigned seed, std::uint64_t count, Run run) {
     const States<Fighter> states = random_states();
     Arena arena{.dice = seed, .trace = {}};
-    std::vector<Fighter> fighters;
-    for (std::uint64_t number = 0; number < count; ++number) fighters.push_back({&arena, number});
+    std::vector<Fighter> fighters(count);
+    for (std::uint64_t number = 0; number < count; ++number) fighters[number] = {&arena, number};
 
     MachineGroup group(states);
     std::vector<Machine<Fighter>> machines;

@@ -81,8 +81,8 @@ struct Recording<std::optional<T>> {
 
     static std::optional<std::optional<T>> recall(Playhead& playhead) {
         const std::optional<bool> present = Recording<bool>::recall(playhead);
-        std::optional<T> value;
-        if (!present || (*present && !(value = Recording<T>::recall(playhead)))) return {};
+        std::optional<T> value = present == true ? Recording<T>::recall(playhead) : std::nullopt;
+        if (present != value.has_value()) return std::nullopt;
         return std::optional<std::optional<T>>(std::in_place, std::move(value));
     }
 };
