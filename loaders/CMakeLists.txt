@@ -5,10 +5,12 @@ target_include_directories(hitchless_loaders PRIVATE ${PROJECT_SOURCE_DIR}/core/
 
 include(src/assets/sources.cmake)
 include(src/data/sources.cmake)
+include(src/font/sources.cmake)
 include(src/image/sources.cmake)
 include(src/pack/sources.cmake)
 include(src/sound/sources.cmake)
 include(src/sources/sources.cmake)
+include(src/texture/sources.cmake)
 
 if(HITCHLESS_BUILD_COMMAND)
     add_subdirectory(command)

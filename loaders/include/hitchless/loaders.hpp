@@ -6,6 +6,7 @@
 #include <hitchless/loaders/assets.hpp>
 #include <hitchless/loaders/batch.hpp>
 #include <hitchless/loaders/bytes.hpp>
+#include <hitchless/loaders/font.hpp>
 #include <hitchless/loaders/image.hpp>
 #include <hitchless/loaders/load.hpp>
 #include <hitchless/loaders/memory_source.hpp>
@@ -14,3 +15,4 @@
 #include <hitchless/loaders/sound.hpp>
 #include <hitchless/loaders/sources.hpp>
 #include <hitchless/loaders/text.hpp>
+#include <hitchless/loaders/texture_data.hpp>
