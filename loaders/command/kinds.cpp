@@ -6,11 +6,13 @@
 
 #include <libdeflate.h>
 
+#include <hitchless/loaders/font.hpp>
 #include <hitchless/loaders/image.hpp>
 #include <hitchless/loaders/json.hpp>
 #include <hitchless/loaders/music.hpp>
 #include <hitchless/loaders/sound.hpp>
 #include <hitchless/loaders/text.hpp>
+#include <hitchless/loaders/texture_data.hpp>
 
 #include "paths.hpp"
 
@@ -50,6 +52,23 @@ Description describe(const Audio& audio) {
              {"frames", static_cast<std::int64_t>(audio.frames())}}};
 }
 
+Description describe(const TextureData& texture) {
+    const TextureLayout& layout = texture.layout();
+    return {"texture",
+            texture.memory_size(),
+            {{"format", std::string(to_string(layout.format))},
+             {"width", layout.width},
+             {"height", layout.height},
+             {"depth", layout.depth},
+             {"levels", layout.levels},
+             {"layers", layout.layers},
+             {"faces", layout.faces}}};
+}
+
+Description describe(const Font& font) {
+    return {"font", font.memory_size()};
+}
+
 template <class T>
 Result<Description> load_as(AssetFile& file) {
     return T::decode(file).map([](const T& asset) { return describe(asset); });
@@ -80,6 +99,14 @@ bool names_text(std::string_view path) {
                             ".glsl", ".hlsl", ".wgsl", ".vert", ".frag"});
 }
 
+bool names_texture(std::string_view path) {
+    return ends_like(path, {".dds", ".ktx2"});
+}
+
+bool names_font(std::string_view path) {
+    return ends_like(path, {".ttf", ".otf", ".ttc", ".otc"});
+}
+
 struct Kind {
     bool (*claims)(std::string_view path);
     Result<Description> (*load)(AssetFile& file);
@@ -87,10 +114,9 @@ struct Kind {
 
 /// The first that claims a path loads it, and must succeed.
 constexpr std::array kinds{
-    Kind{has_image_extension, load_as<Image>},
-    Kind{names_sound, load_sound},
-    Kind{names_json, load_as<Json>},
-    Kind{names_text, load_as<Text>},
+    Kind{has_image_extension, load_as<Image>}, Kind{names_sound, load_sound},
+    Kind{names_json, load_as<Json>},           Kind{names_text, load_as<Text>},
+    Kind{names_texture, load_as<TextureData>}, Kind{names_font, load_as<Font>},
 };
 
 }  // namespace

@@ -51,6 +51,20 @@ TEST(Check, PassesAllOrdinaryFiles) {
     EXPECT_EQ(assets_in(ran).at("château 城.png").at("width"), 33);
 }
 
+TEST(Check, DescribesTexturesAndFailsDamagedOnesAndFonts) {
+    const TemporaryFolder folder;
+    std::string dds = std::string("DDS ").append(124 + 8, '\0').replace(84, 4, "DXT1");
+    dds[12] = dds[16] = 4;
+    folder.write("wall.DDS", dds);
+    folder.write("cut.dds", dds.substr(0, 130));
+    folder.write("cut.otf", "OTTO");
+    const auto assets = assets_in(run_command({"check", "--json", folder.path()}));
+    EXPECT_EQ(assets.at("wall.DDS").at("format"), "bc1");
+    EXPECT_EQ(assets.at("wall.DDS").at("levels"), 1);
+    EXPECT_THAT(assets.at("cut.dds").at("error"), HasSubstr("truncated"));
+    EXPECT_THAT(assets.at("cut.otf").at("error"), HasSubstr("truncated"));
+}
+
 TEST(Check, ListsFailuresAndExitsNonZero) {
     const TemporaryFolder folder;
     folder.write("good.ppm", pixel);

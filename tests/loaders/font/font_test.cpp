@@ -160,7 +160,7 @@ TEST_F(Fonts, AnRgbaAtlasIsWhiteWithTheSameCoverage) {
 
 TEST_F(Fonts, TheAtlasGrowsUpToItsLimitAndWrongOptionsAreNamed) {
     EXPECT_LE(bake(dejavu(), {.sizes = {8}})->atlas().layout().width, 128);
-    EXPECT_EQ(bake(dejavu(), {.sizes = {56}, .max_atlas_side = 600})->atlas().layout().width, 600);
+    EXPECT_EQ(bake(dejavu(), {.sizes = {80}, .max_atlas_side = 900})->atlas().layout().width, 900);
     EXPECT_TRUE(
         failed_with(bake(dejavu(), {.sizes = {9000}}), ErrorCode::too_large, "max_atlas_side"));
     const auto names = [](const FontOptions& options, const char* setting) {
