@@ -1,17 +1,24 @@
-// Made once and never destroyed, so that failing allocates nothing and works during exit.
 #include <hitchless/core/detail/channel_state.hpp>
 #include <hitchless/core/when_any.hpp>
 
 namespace hitchless::detail {
+namespace {
+
+/// Never destroyed, so that it can be given out while the program exits.
+const Error& lasting_error(ErrorCode code, const char* message) {
+    return *new Error(code, message);
+}
+
+}  // namespace
 
 const Error& empty_race_error() noexcept {
-    static const Error& error = *new Error(
+    static const Error& error = lasting_error(
         ErrorCode::invalid_argument, "when_any was given an empty range, so nothing could win");
     return error;
 }
 
 const Error& channel_closed_error() noexcept {
-    static const Error& error = *new Error(ErrorCode::cancelled, "the channel is closed");
+    static const Error& error = lasting_error(ErrorCode::cancelled, "the channel is closed");
     return error;
 }
 
