@@ -29,7 +29,7 @@ std::optional<int> shelve(const std::vector<Glyph*>& tallest_first, int padding,
 
 std::optional<AtlasSize> pack(std::vector<Glyph*> glyphs, int padding, int max_side) {
     std::erase_if(glyphs, [](const Glyph* glyph) { return glyph->width == 0; });
-    std::ranges::stable_sort(glyphs, std::greater(), &Glyph::height);
+    std::ranges::sort(glyphs, std::greater(), &Glyph::height);
     for (int power = 16;; power *= 2) {
         const int side = std::min(power, max_side);
         if (const std::optional<int> height = shelve(glyphs, padding, side)) {
