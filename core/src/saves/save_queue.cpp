@@ -103,7 +103,6 @@ SaveQueue::SaveQueue(Runtime& runtime, Result<std::string> folder, platform::Fil
 void SaveQueue::push(std::string_view slot, SaveRequest::Action action) {
     auto visit = std::make_unique<Visit>(shared_from_this());
     inbox_.push(*new SaveRequest(*dispatcher_, slot, std::move(action)));
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): this inbox is never closed.
     submit(*dispatcher_, *visit.release());
 }
 

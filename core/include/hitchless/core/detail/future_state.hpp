@@ -17,10 +17,8 @@ namespace hitchless::detail {
 /// Like `is_copy_constructible`, but it sees through containers, which always claim to be.
 template <class T>
 constexpr bool really_copyable() {
-    if constexpr (std::is_void_v<T>) {
-        return true;
-    } else if constexpr (!std::is_copy_constructible_v<T>) {
-        return false;
+    if constexpr (!std::is_copy_constructible_v<T>) {
+        return std::is_void_v<T>;
     } else if constexpr (requires { typename T::mapped_type; }) {
         return really_copyable<typename T::mapped_type>();
     } else if constexpr (requires { requires !std::is_same_v<typename T::value_type, T>; }) {

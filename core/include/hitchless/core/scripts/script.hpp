@@ -34,7 +34,6 @@ struct ScriptReturn : ScriptOutput<T> {
     template <class Value = T>
         requires std::is_convertible_v<Value, T>
     void return_value(Value&& value) {
-        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it cannot see the machine set this
         this->destination->emplace(std::forward<Value>(value));
     }
 };
@@ -143,7 +142,6 @@ struct ScriptPromise : ScriptReturn<T>, Pooled {
             "takes the context, a Checkpoint, or a Script of the same context. Start "
             "anything else inside act, and wait for its outcome with until.");
         refuse_fragile_temporary<Awaited>();
-        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it cannot see the machine set this
         return awaiter_for<Context>(*this->playhead, awaited);
     }
 };
