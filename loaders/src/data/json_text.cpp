@@ -31,7 +31,10 @@ Error json_syntax_error(std::string_view source, std::size_t bytes_read,
     complaint.remove_prefix(complaint.find(' ') + 1);
     if (complaint.starts_with("parse error")) complaint.remove_prefix(complaint.find(": ") + 2);
     constexpr std::size_t longest = 200;
-    const std::string cause(complaint.substr(0, std::min(complaint.find("; last read"), longest)));
+    std::string cause(complaint.substr(0, std::min(complaint.find("; last read"), longest)));
+    if (cause.ends_with("invalid literal")) {
+        cause += "; JSON has no comments, NaN, Infinity, single quotes or bare words";
+    }
     return {ErrorCode::corrupt, position_after(source.substr(0, bytes_read - 1)) + ": " + cause};
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <random>
 
 #include "parse_json.hpp"
@@ -107,7 +108,7 @@ TEST_F(Data, InvalidJsonSaysWhere) {
     EXPECT_TRUE(refused("", "line 1, column 1", "end of input"));
     EXPECT_TRUE(refused("[1,\n", "line 2, column 1", "end of input"));
     EXPECT_TRUE(refused("{} {}", "line 1, column 4"));
-    EXPECT_TRUE(refused("// why\n{}", "line 1, column 1"));
+    EXPECT_TRUE(refused("// why\n{}", "line 1, column 1", "no comments"));
     EXPECT_TRUE(refused("[\n1e999]", "line 2, column 5: number overflow"));
     EXPECT_TRUE(refused("{}\0{"s, "line 1, column 3: a NUL"));
     EXPECT_TRUE(refused("\"caf\xE9\"", "line 1, column 5: not valid UTF-8"));

@@ -171,5 +171,21 @@ TEST(Sounds, TheOrdinaryFilesAreAllTheSameTone) {
     }
 }
 
+// Among these are Vorbis files with floor 0, with audio on the headers' page, and with an empty
+// last packet, and a WAV file whose RIFF size is wrong.
+TEST(Sounds, TheEffectsOfRealGamesLoad) {
+    int count = 0;
+    for (const char* effects : {"neverball/snd", "pingus/data/sounds", "supertux2/sounds"}) {
+        const std::filesystem::path folder = std::filesystem::path("/usr/share/games") / effects;
+        if (!std::filesystem::exists(folder)) continue;
+        for (const std::filesystem::path file : std::filesystem::directory_iterator(folder)) {
+            if (file.extension() != ".ogg" && file.extension() != ".wav") continue;
+            EXPECT_FALSE(samples_in(contents_of(file)).empty()) << file;
+            ++count;
+        }
+    }
+    if (count == 0) GTEST_SKIP() << "needs Debian's neverball-data, pingus-data or supertux-data";
+}
+
 }  // namespace
 }  // namespace hitchless::test

@@ -52,7 +52,7 @@ struct MusicOptions {
 
     /// How much is kept decoded, up to 32 MiB. It must outlast the longest time for which every
     /// worker is inside some other job.
-    Duration look_ahead = std::chrono::seconds(4);
+    Duration look_ahead = std::chrono::seconds(10);
 };
 
 /// One playing of a `Music`. Workers decode ahead into a ring that an audio callback reads; the
