@@ -1,8 +1,8 @@
 #include "sources/name_index.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <ranges>
+#include <utility>
 
 #include "paths.hpp"
 
@@ -10,14 +10,13 @@ namespace hitchless::detail {
 namespace {
 
 std::vector<std::size_t> order_by_folded_path(const NameIndex& names) {
-    std::vector<std::string> folded(names.size());
+    std::vector<std::pair<std::string, std::size_t>> folded(names.size());
     for (std::size_t number = 0; number < names.size(); ++number) {
-        folded[number] = fold_case(names[number]);
+        folded[number] = {fold_case(names[number]), number};
     }
+    std::ranges::sort(folded);
     std::vector<std::size_t> order(names.size());
-    std::iota(order.begin(), order.end(), std::size_t{0});
-    std::ranges::stable_sort(
-        order, {}, [&](std::size_t number) -> std::string_view { return folded[number]; });
+    std::ranges::copy(std::views::values(folded), order.begin());
     return order;
 }
 
