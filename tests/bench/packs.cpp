@@ -1,5 +1,7 @@
 // Loads from packs: a game's images, many small files, and part of a huge pack under the budget.
+// The argument "images", "small" or "ticks" runs that part alone.
 #include <atomic>
+#include <ctime>
 #include <random>
 #include <thread>
 
@@ -78,15 +80,11 @@ std::vector<Zipped> data_files(std::size_t count, std::size_t least, std::size_t
     return files;
 }
 
-std::string pack(const TemporaryFolder& disk, const std::vector<Zipped>& files) {
-    for (const Zipped& file : files) disk.write("content/" + file.name, file.contents);
-    return pack(disk.path("content"), disk.path("pack"));
-}
-
-/// 10,000 of them, in an order unlike that in which they are stored.
-Paths some_paths_of(const std::vector<Zipped>& files) {
+/// 10,000 of a pack's paths, in an order unlike that in which they are stored.
+Paths some_paths_of(const std::string& packed) {
+    const std::vector<hl::ListedFile> files = hl::list_contents(packed).value();
     Paths paths;
-    for (const Zipped& file : files) paths.push_back(file.name);
+    for (const hl::ListedFile& file : files) paths.push_back(file.path);
     std::ranges::shuffle(paths, std::mt19937(2));
     paths.resize(10'000);
     return paths;
@@ -125,8 +123,9 @@ std::size_t read_with_physfs(const std::string& zip, const Paths& paths, unsigne
 void small_files() {
     const TemporaryFolder disk;
     std::vector<Zipped> files = data_files(10'000, 200, 4000);
-    const Paths paths = some_paths_of(files);
-    const std::string packed = pack(disk, files);
+    for (const Zipped& file : files) disk.write("content/" + file.name, file.contents);
+    const std::string packed = pack(disk.path("content"), disk.path("pack"));
+    const Paths paths = some_paths_of(packed);
     const std::string deflated = disk.write("deflated.zip", zip_of(files));
     std::size_t bytes = 0;
     for (Zipped& file : files) {
@@ -169,11 +168,26 @@ hl::Task<> mount_load_and_release(hl::Assets& assets, const std::string& packed,
     while (assets.usage().count > 0) co_await hl::next_frame();
 }
 
+/// Leaves out the time for which other programs had the core.
+double thread_milliseconds() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
+}
+
 void ticks_with_a_huge_pack() {
     const TemporaryFolder disk;
-    const std::vector<Zipped> files = data_files(100'000, 50, 500);
-    const Paths paths = some_paths_of(files);
-    const std::string packed = pack(disk, files);
+    // Links spare the disk 100,000 files. The pack holds each copy in full.
+    for (const Zipped& file : data_files(1000, 50, 500)) {
+        disk.write("content/0/" + file.name, file.contents);
+    }
+    for (int copy = 1; copy < 100; ++copy) {
+        std::filesystem::create_directory_symlink("0",
+                                                  disk.path("content/" + std::to_string(copy)));
+    }
+    const std::string packed = pack(disk.path("content"), disk.path("pack"));
+    bench::require(hl::list_contents(packed)->size() == 100'000, "100,000 entries");
+    const Paths paths = some_paths_of(packed);
 
     bench::heading("Mount 100,000 entries, load 10,000 and release them, at 60 Hz");
     bench::compare({{"Mounting, on a worker",
@@ -184,6 +198,7 @@ void ticks_with_a_huge_pack() {
                      }}},
                    5, "ms");
     std::vector<double> ticks;
+    std::vector<double> ticks_on_the_core;
     hl::Runtime runtime({.workers = workers, .budget = 2ms});
     while (ticks.size() < 600) {
         hl::Assets assets(runtime, {.cache_bytes = 0});
@@ -191,12 +206,16 @@ void ticks_with_a_huge_pack() {
         const hl::TaskHandle task = scope.spawn(mount_load_and_release(assets, packed, paths));
         while (!task.done()) {
             const auto frame_end = bench::Clock::now() + 16'667us;
+            const double before = thread_milliseconds();
             ticks.push_back(1e3 * bench::seconds_of([&] { runtime.tick(16'667us); }));
+            ticks_on_the_core.push_back(thread_milliseconds() - before);
             std::this_thread::sleep_until(frame_end);
         }
     }
-    std::printf("  %zu ticks: median %.2f ms, longest %.2f ms\n", ticks.size(),
-                bench::percentile(ticks, 0.5), bench::percentile(ticks, 1));
+    std::printf("  %zu ticks: longest %.2f ms; in CPU time, p99 %.2f ms and longest %.2f ms\n",
+                ticks.size(), bench::percentile(ticks, 1),
+                bench::percentile(ticks_on_the_core, 0.99),
+                bench::percentile(ticks_on_the_core, 1));
     bench::at_most("tick p99 in ms, with a 2 ms budget", bench::percentile(ticks, 0.99), 2.25);
 }
 

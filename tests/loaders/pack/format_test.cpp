@@ -4,6 +4,7 @@
 #include "bytes/checksum.hpp"
 #include "pack/pack_source.hpp"
 #include "support/folders.hpp"
+#include "text_reader.hpp"
 
 namespace hitchless::test {
 namespace {

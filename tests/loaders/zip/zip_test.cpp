@@ -6,6 +6,7 @@
 #include <hitchless/loaders/image.hpp>
 
 #include "loaders/pack/archives.hpp"
+#include "loaders/pack/text_reader.hpp"
 #include "sources/zip_source.hpp"
 #include "support/folders.hpp"
 #include "support/gate.hpp"
