@@ -55,7 +55,7 @@ TEST_F(Vorbis, AudioOnTheHeadersPageIsNotLost) {
 
 TEST_F(Vorbis, APacketMaySpanPages) {
     packets[1].bytes += std::string(200'000, '\0');  // As large as cover art.
-    packets[7].bytes.resize(255 * 255, '\0');
+    packets[7].bytes.resize(std::size_t{255} * 255, '\0');
     EXPECT_EQ(samples_in(ogg(packets)), clean);
 }
 

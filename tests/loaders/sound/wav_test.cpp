@@ -178,7 +178,7 @@ TEST(Sounds, TheEffectsOfRealGamesLoad) {
     for (const char* effects : {"neverball/snd", "pingus/data/sounds", "supertux2/sounds"}) {
         const std::filesystem::path folder = std::filesystem::path("/usr/share/games") / effects;
         if (!std::filesystem::exists(folder)) continue;
-        for (const std::filesystem::path file : std::filesystem::directory_iterator(folder)) {
+        for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder)) {
             if (file.extension() != ".ogg" && file.extension() != ".wav") continue;
             EXPECT_FALSE(samples_in(contents_of(file)).empty()) << file;
             ++count;

@@ -63,12 +63,12 @@ private:
         constexpr std::size_t map_node = 4 * sizeof(void*) + sizeof(Tree::object_t::value_type);
         std::size_t size = 0;
         if (const auto* string = value.get_ptr<const Tree::string_t*>()) {
-            size = block(sizeof *string) + heap_size_of(*string);
+            size = block(sizeof(Tree::string_t)) + heap_size_of(*string);
         } else if (const auto* array = value.get_ptr<const Tree::array_t*>()) {
-            size = block(sizeof *array) + block(array->capacity() * sizeof(Tree));
+            size = block(sizeof(Tree::array_t)) + block(array->capacity() * sizeof(Tree));
             for (const Tree& element : *array) size += heap_size_of(element);
         } else if (const auto* object = value.get_ptr<const Tree::object_t*>()) {
-            size = block(sizeof *object) + object->size() * block(map_node);
+            size = block(sizeof(Tree::object_t)) + object->size() * block(map_node);
             for (const auto& [key, member] : *object) {
                 size += heap_size_of(key) + heap_size_of(member);
             }
