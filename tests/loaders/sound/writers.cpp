@@ -113,7 +113,10 @@ std::vector<OggPacket> encode_vorbis(const Samples& samples, std::size_t channel
     vorbis_info_init(&info);
     vorbis_comment_init(&comments);
     // Only the encoder's higher rates mix long blocks with short ones.
-    EXPECT_EQ(vorbis_encode_init_vbr(&info, static_cast<long>(channels), 44'100, 1), 0);
+    EXPECT_EQ(vorbis_encode_setup_vbr(&info, static_cast<long>(channels), 44'100, 1), 0);
+    int coupled = channels == 2 ? 1 : 0;  // The encoder leaks when it couples six channels.
+    vorbis_encode_ctl(&info, OV_ECTL_COUPLING_SET, &coupled);
+    EXPECT_EQ(vorbis_encode_setup_init(&info), 0);
     vorbis_analysis_init(&state, &info);
     vorbis_block_init(&state, &block);
 
