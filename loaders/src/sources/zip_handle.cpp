@@ -9,6 +9,10 @@
 namespace hitchless::detail {
 namespace {
 
+/// libzip calls mktime for each entry of a directory. The C library guards that with a lock that
+/// ThreadSanitizer cannot see, so this one stands in front of it. It is never held during a read.
+std::mutex time_zone_mutex;
+
 class LibzipHandle final : public ZipHandle {
 public:
     explicit LibzipHandle(const RangeReader& reader) : reader_(reader) { zip_error_init(&error_); }
@@ -22,7 +26,9 @@ public:
     Result<> open() {
         zip_source_t* source = zip_source_function_create(serve, this, &error_);
         if (source == nullptr) return explain(&error_);
+        time_zone_lock_.lock();
         archive_ = zip_open_from_source(source, ZIP_RDONLY, &error_);
+        time_zone_lock_.unlock();
         if (archive_ != nullptr) return {};
         zip_source_free(source);
         return explain(&error_);
@@ -32,6 +38,7 @@ public:
         const auto count = static_cast<std::uint64_t>(zip_get_num_entries(archive_, 0));
         std::vector<NamedZipEntry> entries;
         entries.reserve(count);
+        const std::scoped_lock lock(time_zone_mutex);
         for (std::uint64_t index = 0; index < count; ++index) {
             // A name that is neither marked as UTF-8 nor valid as such is taken as CP437.
             zip_stat_t claims;
@@ -107,7 +114,11 @@ private:
 
     zip_int64_t serve_read(std::byte* destination, std::uint64_t wanted) {
         const auto size = static_cast<std::size_t>(std::min(wanted, reader_.size() - position_));
-        if (const Result<> read = reader_.read(position_, {destination, size}); !read) {
+        const bool is_opening = time_zone_lock_.owns_lock();
+        if (is_opening) time_zone_lock_.unlock();
+        const Result<> read = reader_.read(position_, {destination, size});
+        if (is_opening) time_zone_lock_.lock();
+        if (!read) {
             read_error_ = read.error();
             zip_error_set(&error_, ZIP_ER_READ, 0);
             return -1;
@@ -134,6 +145,7 @@ private:
     const RangeReader& reader_;
     std::uint64_t position_ = 0;
     std::optional<Error> read_error_;
+    std::unique_lock<std::mutex> time_zone_lock_{time_zone_mutex, std::defer_lock};
     zip_error_t error_{};
     zip_t* archive_ = nullptr;
 };
