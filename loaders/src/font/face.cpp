@@ -88,7 +88,7 @@ Result<Glyph> Face::measure(GlyphId id) {
 
 Result<> Face::draw(GlyphId id, const Glyph& glyph, std::span<std::byte> atlas, int atlas_width) {
     if (glyph.width == 0) return {};
-    const FT_Error error = FT_Load_Glyph(face_, id, load_flags_ | FT_LOAD_RENDER);
+    const FT_Error error = FT_Load_Glyph(face_, id, load_flags_ | FT_Int32{FT_LOAD_RENDER});
     if (error != 0) return glyph_failure(error, id);
     const FT_Bitmap& bitmap = face_->glyph->bitmap;
     if (bitmap.pixel_mode != FT_PIXEL_MODE_GRAY || std::cmp_not_equal(bitmap.width, glyph.width) ||

@@ -39,7 +39,7 @@ TEST_F(Fonts, TheAtlasHoldsEachGlyphUprightInItsRectangle) {
         const Glyph& letter = font.at(64).glyph('L');
         const std::string coverage = coverage_of(font, letter);
         const auto at = [&](int x, int y) {
-            return coverage.at(std::size_t(y * letter.width + x));
+            return coverage.at(std::size_t(y) * std::size_t(letter.width) + std::size_t(x));
         };
         EXPECT_EQ(at(2, 2), '\xff');
         EXPECT_EQ(at(letter.width - 3, 2), 0);
