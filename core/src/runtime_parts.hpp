@@ -2,6 +2,8 @@
 
 #include <memory>
 #include <optional>
+#include <string>
+#include <unordered_map>
 
 #include <hitchless/core/runtime.hpp>
 
@@ -10,6 +12,8 @@
 #include "runner/runner.hpp"
 
 namespace hitchless::detail {
+
+class SaveQueue;
 
 struct RuntimeParts {
     RuntimeParts(const std::shared_ptr<Dispatcher>& dispatcher, const RuntimeOptions& options)
@@ -24,6 +28,8 @@ struct RuntimeParts {
     std::optional<Pool> pool;  ///< Empty only while the runtime is being destroyed.
     asio::io_context& network;
     unsigned workers;
+    /// By folder. Main thread.
+    std::unordered_map<std::string, std::weak_ptr<SaveQueue>> save_queues;
 };
 
 }  // namespace hitchless::detail

@@ -1,6 +1,5 @@
 #include "saves/save_queue.hpp"
 
-#include <map>
 #include <thread>
 
 #include <asio/io_context.hpp>
@@ -13,19 +12,6 @@ namespace hitchless::detail {
 namespace {
 
 constexpr std::chrono::milliseconds lock_retry_delay{2};
-
-/// A runtime's queues, by folder. As a service it lives exactly as long as the runtime's pool.
-class Queues final : public asio::execution_context::service {
-public:
-    static inline asio::execution_context::id id;
-
-    explicit Queues(asio::execution_context& context) : service(context) {}
-
-    std::map<std::string, std::weak_ptr<SaveQueue>> by_folder;
-
-private:
-    void shutdown() override {}
-};
 
 }  // namespace
 
@@ -85,8 +71,7 @@ private:
 std::shared_ptr<SaveQueue> SaveQueue::of(Runtime& runtime, const Result<std::string>& folder,
                                          platform::FileSystem& files) {
     if (!folder) return std::make_shared<SaveQueue>(runtime, folder, files);
-    asio::execution_context& context = runtime.parts().network;
-    auto& queues = asio::use_service<Queues>(context).by_folder;
+    auto& queues = runtime.parts().save_queues;
     std::erase_if(queues, [](const auto& entry) { return entry.second.expired(); });
     std::shared_ptr<SaveQueue> queue = queues[*folder].lock();
     if (!queue) queues[*folder] = queue = std::make_shared<SaveQueue>(runtime, folder, files);
