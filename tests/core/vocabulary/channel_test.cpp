@@ -178,5 +178,33 @@ TEST_F(Channels, RandomRacesAndCancellationsLoseAndRepeatNothing) {
     }
 }
 
+TEST_F(Channels, AJoinThatIsCutShortPutsItsItemsBackInOrder) {
+    Channel<int> channel(2);
+    ASSERT_TRUE(channel.try_send(1) && channel.try_send(2));
+    const auto failing = outcome_of(when_all(channel.receive(), channel.receive(), fail_after(1)));
+    EXPECT_TRUE(failed_with(failing, ErrorCode::not_found));
+    EXPECT_FALSE(channel.try_send(3));
+
+    const std::vector receives(3, channel.receive());
+    EXPECT_TRUE(
+        failed_with(outcome_of(timeout(when_all_settled(receives), 20ms)), ErrorCode::timed_out));
+    EXPECT_EQ(outcome_of(when_all(channel.receive(), channel.receive())), std::tuple(1, 2));
+    EXPECT_TRUE(channel.empty());
+}
+
+TEST_F(Channels, AnItemPutBackAfterItsRoomWasTakenLeavesTheCapacityAsItWas) {
+    Channel<int> channel(1);
+    ASSERT_TRUE(channel.try_send(1));
+    const TaskHandle join = scope.spawn(when_all(channel.receive(), forever()));
+    tick();
+    ASSERT_TRUE(channel.try_send(2));
+    join.cancel();
+    EXPECT_EQ(channel.try_receive(), 1);
+    EXPECT_FALSE(channel.try_send(3));
+    EXPECT_EQ(channel.try_receive(), 2);
+    EXPECT_TRUE(channel.try_send(3));
+    EXPECT_FALSE(channel.try_send(4));
+}
+
 }  // namespace
 }  // namespace hitchless::test

@@ -120,6 +120,11 @@ public:
 
     Awaiter awaiter(detail::Strand& strand) const noexcept { return {strand, *channel_}; }
 
+    /// For the library. Returns an item that reached no task to the front of the channel.
+    void put_back(Result<T>&& item) const {
+        if (item) channel_->put_back(std::move(*item));
+    }
+
 private:
     detail::Ref<State> channel_;
 };

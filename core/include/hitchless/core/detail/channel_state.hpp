@@ -36,8 +36,20 @@ public:
     T pop() {
         const std::unique_ptr<Item> item(items_.pop_front());
         if (--size_ == 0 && closed_) stock.close();
-        room.give();
+        if (overdraft_ > 0) {
+            --overdraft_;
+        } else {
+            room.give();
+        }
         return std::move(item->value);
+    }
+
+    /// Undoes a `pop`. If its room has been taken since, the next to come free is kept instead.
+    void put_back(T&& value) {
+        items_.push_front(*new Item(std::move(value)));
+        ++size_;
+        if (!room.try_take()) ++overdraft_;
+        stock.give();
     }
 
     /// Receivers wait on while items are left, since one that holds a permit may yet be cancelled.
@@ -68,6 +80,7 @@ private:
 
     IntrusiveList<Item> items_;
     std::size_t size_ = 0;
+    std::size_t overdraft_ = 0;
     bool closed_ = false;
 };
 
