@@ -18,6 +18,8 @@ public:
         return static_cast<Stepper&>(*strand.runner);
     }
 
+    Dispatcher& dispatcher() const noexcept { return dispatcher_; }
+
     enum class Resumes : bool { all, supervised };
 
     void begin_tick(Duration real_now, Resumes resumes) noexcept;

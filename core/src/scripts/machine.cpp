@@ -1,22 +1,15 @@
-#include <coroutine>
 #include <utility>
 
+#include <hitchless/core/detail/branches.hpp>
 #include <hitchless/core/scripts/machine.hpp>
 #include <hitchless/core/waits.hpp>
 
+#include "runner/stepper.hpp"
 #include "scripts/machine_core.hpp"
 
 namespace hitchless {
 namespace detail {
 namespace {
-
-/// Gives the running task's strand.
-struct OwnStrand : std::suspend_never {
-    OwnStrand awaiter(Strand& own) const noexcept { return {{}, &own}; }
-    Strand* await_resume() const noexcept { return strand; }
-
-    Strand* strand = nullptr;
-};
 
 struct MachineEnd {
     static bool ready() noexcept { return false; }
@@ -39,6 +32,7 @@ public:
     ~Lease() {
         if (!core_) return;
         core_->own_clock().driven = false;
+        core_->own_clock().dispatcher = nullptr;
         core_->stop();
     }
 
@@ -55,9 +49,10 @@ Task<Result<>> run_script(Lease<Core> lease) {
     if (core == nullptr) {
         co_return fail(ErrorCode::invalid_argument, "another run() task already ticks it");
     }
-    const Strand* const strand = co_await OwnStrand();
+    const Strand& strand = co_await ThisStrand();
+    core->own_clock().dispatcher = &Stepper::of(strand).dispatcher();
     for (;;) {
-        core->tick(frame_delta(*strand));
+        core->tick(frame_delta(strand));
         if (core->done()) co_return core->result();
         co_await next_frame();
     }

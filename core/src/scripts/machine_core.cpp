@@ -58,15 +58,19 @@ void MachineCore::tick(Duration delta) {
 void MachineCore::ask_guards() noexcept {
     if (interrupted()) return;
     try {
-        for (const StateTable::GuardIndex index : table_->states[state_].guards) {
-            const StateTable::Guard& guard = table_->guards[index];
-            if (guard.scan(&context, 1) == 0) continue;
-            next_state_ = guard.target;
-            lateness = {};
-            return settle();
-        }
+        obey_guards();
     } catch (...) {
         fail_with_current_exception();
+    }
+}
+
+void MachineCore::obey_guards() {
+    for (const StateTable::GuardIndex index : table_->states[state_].guards) {
+        const StateTable::Guard& guard = table_->guards[index];
+        if (guard.scan(&context, 1) == 0) continue;
+        next_state_ = guard.target;
+        lateness = {};
+        return settle();
     }
 }
 
@@ -81,6 +85,8 @@ void MachineCore::take_turn() noexcept {
             enter_next_state();
             if (innermost != nullptr) play();
         }
+        // States that go round without waiting begin every tick between two, where no guard looks.
+        if (next_state_ != no_state && state_ != no_state) obey_guards();
     } catch (...) {
         fail_with_current_exception();
     }
@@ -196,7 +202,7 @@ void MachineCore::fail_with(const Error& error) noexcept {
     const Error failure = error.about("state " + quoted(name_of(state_)) + " failed");
     const bool returned_to_caller = replaying;
     end(failure);
-    if (!returned_to_caller) table_->log(LogLevel::error, failure.message());
+    if (!returned_to_caller) table_->log(clock_->dispatcher, LogLevel::error, failure.message());
 }
 
 void MachineCore::end(std::optional<Error> failure) noexcept {
@@ -208,7 +214,7 @@ void MachineCore::end(std::optional<Error> failure) noexcept {
 void MachineCore::warn_of_length() {
     StateTable::State& state = table_->states[state_];
     if (std::exchange(state.warned_of_length, true)) return;
-    table_->log(LogLevel::warning,
+    table_->log(clock_->dispatcher, LogLevel::warning,
                 "state " + quoted(state.name) +
                     " has passed StatesOptions::long_record, and takes ever longer to restore; "
                     "await a Checkpoint at the top of its loop");

@@ -61,6 +61,7 @@ private:
     std::uint64_t record_length() const noexcept { return steps + answers_.stored_size(); }
     std::string_view name_of(StateIndex state) const noexcept;
 
+    void obey_guards();
     bool wait_is_over();
     void play();
     void follow(const Next& next);

@@ -8,6 +8,15 @@ namespace {
 
 using Phase = SavedMachine::Phase;
 
+constexpr std::int64_t never_had_a_script = 1;
+
+Failure changed(std::string_view state) {
+    return fail(ErrorCode::unsupported,
+                "state " + quoted(state) +
+                    " no longer takes the steps that the snapshot recorded: its script has "
+                    "changed, or depends on something that it did not ask for");
+}
+
 Failure inside_tick() {
     return fail(ErrorCode::invalid_argument,
                 "a machine cannot be saved or restored inside its own tick or its group's; have "
@@ -34,6 +43,7 @@ Result<Snapshot> MachineCore::snapshot() const {
         saved.amount = lateness.count();
     } else if (innermost == nullptr) {
         saved.phase = Phase::resting;
+        saved.amount = table_->states[state_].body ? 0 : never_had_a_script;
     } else {
         if (record_length() > table_->options.longest_record) return too_long(saved.state);
         saved.phase = Phase::waiting;
@@ -65,7 +75,11 @@ Result<> MachineCore::load(std::span<const std::byte> bytes) {
     if (Result<> started = start(saved->state); !started) return started;
     if (saved->phase != Phase::entering) {
         state_ = std::exchange(next_state_, no_state);
-        return saved->phase == Phase::waiting ? replay(*saved) : Result<>();
+        if (saved->phase == Phase::waiting) return replay(*saved);
+        if (saved->amount == never_had_a_script && table_->states[state_].body) {
+            return changed(saved->state);
+        }
+        return {};
     }
     lateness = Duration(saved->amount);
     if (saved->leaving.empty()) return {};
@@ -87,10 +101,7 @@ Result<> MachineCore::replay(const SavedMachine& saved) {
     std::byte surplus{};
     if (fuel != 0 || fingerprint != saved.fingerprint || wait == ScriptWait::none ||
         recall({&surplus, 1})) {
-        return fail(ErrorCode::unsupported,
-                    "state " + quoted(saved.state) +
-                        " no longer takes the steps that the snapshot recorded: its script has "
-                        "changed, or depends on something that it did not ask for");
+        return changed(saved.state);
     }
     wait_amount = saved.amount;
     set_deadline();

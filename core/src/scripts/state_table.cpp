@@ -60,8 +60,9 @@ Error StateTable::unknown(std::string_view name) const {
     return {ErrorCode::not_found, std::move(message)};
 }
 
-void StateTable::log(LogLevel level, std::string_view message) const noexcept {
+void StateTable::log(Dispatcher* runtime, LogLevel level, std::string_view message) const noexcept {
     if (options.log) return options.log(level, message);
+    if (runtime != nullptr) return detail::log(*runtime, level, message);
     std::fprintf(stderr, "hitchless: %.*s\n", static_cast<int>(message.size()), message.data());
 }
 

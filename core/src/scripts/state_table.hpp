@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <hitchless/core/detail/dispatch.hpp>
 #include <hitchless/core/scripts/states.hpp>
 
 namespace hitchless::detail {
@@ -50,7 +51,8 @@ public:
     /// The error for a name that `find` does not know.
     Error unknown(std::string_view name) const;
 
-    void log(LogLevel level, std::string_view message) const noexcept;
+    /// `runtime` is null unless one ticks the machine.
+    void log(Dispatcher* runtime, LogLevel level, std::string_view message) const noexcept;
 
     std::vector<State> states;
     std::vector<Guard> guards;  ///< By precedence: those of every state come first.

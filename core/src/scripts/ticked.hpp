@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include <hitchless/core/detail/dispatch.hpp>
 #include <hitchless/core/error.hpp>
 #include <hitchless/core/scripts/next.hpp>
 #include <hitchless/core/time.hpp>
@@ -23,7 +24,8 @@ struct ScriptClock {
     /// What the state that is running has returned. One at a time runs, and this stays in cache.
     std::optional<Next> returned;
     bool ticking = false;
-    bool driven = false;  ///< By a `run()` task.
+    bool driven = false;               ///< By a `run()` task.
+    Dispatcher* dispatcher = nullptr;  ///< Of that task, once it has started.
 };
 
 /// Kept alive by its handle, its tasks and any tick in progress. Main thread only.

@@ -152,5 +152,18 @@ TEST_F(InAScope, TasksAwaitMachinesThatFinishOrAreDestroyed) {
     EXPECT_TRUE(running.done());
 }
 
+TEST_F(InAScope, FailuresReachTheRuntimesLog) {
+    states.add("lost", []() -> Script<Actor> { co_return go_to("nowhere"); });
+    MachineGroup group(states);
+    Machine alone(states, actor);
+    Machine member(group, actor);
+    ASSERT_TRUE(succeeded(alone.start("lost")));
+    ASSERT_TRUE(succeeded(member.start("lost")));
+    scope.spawn(alone.run());
+    scope.spawn(group.run());
+    tick();
+    EXPECT_THAT(logged, ElementsAre(HasSubstr("nowhere"), HasSubstr("nowhere")));
+}
+
 }  // namespace
 }  // namespace hitchless::test

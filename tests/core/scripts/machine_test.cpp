@@ -112,6 +112,18 @@ TEST_F(Machines, TransitionsThatLoopWithoutWaitingGoOnInTheNextTick) {
     EXPECT_EQ(heard().size(), 64U);
 }
 
+TEST_F(Machines, AGuardInterruptsTransitionsThatLoopWithoutWaiting) {
+    states.add("spin", []() -> Script<Actor> { co_return go_to("spin"); });
+    states.add("dead").on_enter(saying("dead"));
+    states.when(hurt, "dead");
+    enter("spin");
+    actor.health = 0;
+    tick();
+    reload();
+    tick();
+    EXPECT_THAT(heard(), ElementsAre("dead"));
+}
+
 struct FewSteps : Stage {
     FewSteps() : Stage({.steps_per_tick = 1000}) {}
 };

@@ -176,5 +176,20 @@ TEST_F(Snapshots, HooksRunOnceWhereverTheMachineIsSaved) {
     EXPECT_TRUE(succeeded(machine().result()));
 }
 
+TEST_F(Snapshots, AStateThatHasGainedAScriptDoesNotRestForEver) {
+    states.add("idle");
+    enter("idle");
+    States<Actor> patched;
+    patched.add("idle", []() -> Script<Actor> { co_return finish(); });
+    EXPECT_TRUE(failed_with(Machine(patched, actor).restore(machine().snapshot().value()),
+                            ErrorCode::unsupported, "idle", "changed"));
+}
+
+TEST_F(Snapshots, ARecalledNextNeverReadsPastItsName) {
+    Next recalled = go_to("idle");
+    recalled.name_size = 255;
+    EXPECT_EQ(recalled.state().size(), sizeof recalled.name);
+}
+
 }  // namespace
 }  // namespace hitchless::test

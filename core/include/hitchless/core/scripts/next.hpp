@@ -13,7 +13,10 @@ struct [[nodiscard("co_return it")]] Next {
 
     enum class Kind : std::uint8_t { stay, go_to, finish };
 
-    std::string_view state() const noexcept { return {name, name_size}; }
+    /// Bounded, since a `Next` that was an answer comes back from a snapshot's bytes.
+    std::string_view state() const noexcept {
+        return {name, name_size < sizeof name ? name_size : sizeof name};
+    }
 
     // One more than fits, so that a name which was cut short matches no state.
     char name[longest_name + 1]{};

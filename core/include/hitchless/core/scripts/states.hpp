@@ -27,7 +27,8 @@ struct StatesOptions {
     /// A machine that has entered this many states in one tick goes on in the next.
     std::uint32_t transitions_per_tick = 64;
 
-    /// Receives warnings and the failures of machines. Empty writes to standard error.
+    /// Receives warnings and the failures of machines. If empty, they go to the runtime's log
+    /// under `run()`, and otherwise to standard error.
     LogHook log{};
 };
 
