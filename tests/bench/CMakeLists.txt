@@ -32,6 +32,7 @@ if(HITCHLESS_BUILD_LOADERS)
     hitchless_add_benchmark(mipmaps bench_support Stb::Stb)
     target_include_directories(bench_mipmaps PRIVATE ${PROJECT_SOURCE_DIR}/tests)
     target_compile_definitions(bench_mipmaps PRIVATE HITCHLESS_SHARED_FOLDER="")
+    hitchless_add_benchmark(memory bench_support)
 
     find_package(LibDeflate REQUIRED)
     find_package(PhysFS REQUIRED)

@@ -3,6 +3,7 @@
 #include <array>
 #include <latch>
 #include <mutex>
+#include <span>
 #include <thread>
 
 #include <concurrentqueue/concurrentqueue.h>

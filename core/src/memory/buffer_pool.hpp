@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <span>
 
 #include <hitchless/core/buffer.hpp>
 #include <hitchless/core/detail/dispatch.hpp>
@@ -16,7 +17,8 @@ namespace hitchless::detail {
 
 /// Recycles buffers, because the first touch of fresh memory costs more than most decoding.
 /// Workers allocate under a lock. Any thread gives back without one, and what is spare beyond the
-/// limit is freed by a job, longest unused first.
+/// limit is freed by a job, longest unused first. Spares of the wrong size make way for fresh
+/// memory, so that keeping them hardly raises the program's peak.
 class BufferPool final : public BufferAllocator,
                          public Buffer::Owner,
                          public std::enable_shared_from_this<BufferPool>,
@@ -45,9 +47,12 @@ private:
     void abandon_on_worker() noexcept override;
 
     void shelve(Inbox<Spare>::Batch returned) noexcept;
-    std::byte* reclaim(Spare& spare) noexcept;
-    std::byte* take_spare(std::size_t size_class);
-    std::byte* take_excess();
+    std::span<std::byte> reclaim(Spare& spare) noexcept;
+    std::span<std::byte> take_spare(std::size_t size);
+    std::size_t count_fresh(std::size_t fresh_bytes);
+    void forget(std::size_t fresh_bytes);
+    void trim_to(std::size_t spare_bytes);
+    std::byte* take_excess(std::size_t spare_bytes);
 
     std::shared_ptr<Dispatcher> dispatcher_;
     std::size_t spare_limit_;
@@ -57,7 +62,9 @@ private:
     std::atomic<bool> trim_queued_{false};
     Inbox<Spare> returned_;
 
-    std::mutex mutex_;  // Never taken by the main thread while workers live.
+    std::mutex mutex_;             // Never taken by the main thread while workers live.
+    std::size_t owned_bytes_ = 0;  ///< In use or spare.
+    std::size_t peak_in_use_ = 0;
     std::array<IntrusiveList<Spare>, size_class_of(largest_block) + 1> by_size_;
     IntrusiveList<Spare, ByAge> by_age_;
 };

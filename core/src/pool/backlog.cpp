@@ -6,11 +6,12 @@ void Backlog::add(Inbox<Job>::Batch jobs) {
     IntrusiveList<Job> oldest_first;
     while (!jobs.empty()) oldest_first.push_front(jobs.pop_newest());
     while (Job* job = oldest_first.pop_front()) {
-        group_of(*job).lanes[job->job_priority].push_back(*job);
+        (job->frees_memory ? freeing_ : group_of(*job).lanes[job->job_priority]).push_back(*job);
     }
 }
 
 Job* Backlog::pop(Throttles throttles) noexcept {
+    if (Job* job = freeing_.pop_front()) return job;
     // Another worker may shut a throttle between the two looks at it; then look again.
     while (const unsigned occupied = startable(throttles)) {
         const Priority priority = picker_.pick(occupied);

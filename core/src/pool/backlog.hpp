@@ -17,7 +17,9 @@ public:
     void add(Inbox<Job>::Batch jobs);
 
     /// Whether `pop` would give a job.
-    bool has_work() const noexcept { return startable(Throttles::obeyed) != 0; }
+    bool has_work() const noexcept {
+        return !freeing_.empty() || startable(Throttles::obeyed) != 0;
+    }
 
     /// Null if no job may start.
     Job* pop(Throttles throttles = Throttles::obeyed) noexcept;
@@ -35,6 +37,9 @@ private:
     Group& group_of(const Job& job);
     unsigned startable(Throttles throttles) const noexcept;
 
+    // Outside the lanes, where a long run of them would earn waiting loads a turn each. They cannot
+    // starve other jobs, since those make the memory that they free.
+    IntrusiveList<Job> freeing_;
     std::list<Group> groups_;
     std::list<Group> spare_groups_;
     LanePicker picker_;

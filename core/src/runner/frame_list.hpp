@@ -24,8 +24,9 @@ public:
             slots_[strand.frame_slot].handle = strand.innermost->handle;
             return;
         }
-        slots_.push_back({strand.innermost->handle, &strand});
-        strand.frame_slot = static_cast<std::uint32_t>(slots_.size() - 1);
+        const auto slot = static_cast<std::uint32_t>(slots_.size());
+        slots_.emplace_back() = {strand.innermost->handle, &strand};
+        strand.frame_slot = slot;
     }
 
     void remove(Strand& strand) noexcept {

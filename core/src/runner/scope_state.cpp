@@ -12,20 +12,6 @@ ScopeState::ScopeState(ScopeState& parent, Timing timing) noexcept
     parent.nested_.push_back(*this);
 }
 
-Strand* ScopeState::adopt(TaskFrame& task) {
-    bool refused = runner_ == nullptr;
-    for (const ScopeState* scope = this; scope != nullptr; scope = scope->parent_) {
-        refused = refused || scope->cancellations_under_way_ > 0;
-    }
-    if (refused) {
-        task.handle.destroy();
-        return nullptr;
-    }
-    auto* strand = new Strand(*runner_, *schedule_, task);
-    tasks_.push_back(*strand);
-    return strand;
-}
-
 void ScopeState::cancel_all() noexcept {
     const std::shared_ptr<ScopeState> keep_alive = shared_from_this();
     ++cancellations_under_way_;
@@ -67,7 +53,7 @@ bool ScopeState::empty() const noexcept {
 void ScopeState::set_pace(Pace pace) noexcept {
     if (pace.paused == pace_.paused && pace.scale == pace_.scale) return;
     pace_ = pace;
-    if (runner_ != nullptr) runner_->request_retime(*this);
+    if (runner_ != nullptr) runner().request_retime(*this);
 }
 
 void ScopeState::retime() {
@@ -75,7 +61,7 @@ void ScopeState::retime() {
     const Schedule* before = schedule_;
     if (!owns_schedule_) {
         owns_schedule_ = pace_.paused || pace_.scale != 1;
-        schedule_ = owns_schedule_ ? &runner_->add_schedule(*schedule_) : &inherited;
+        schedule_ = owns_schedule_ ? &runner().add_schedule(*schedule_) : &inherited;
     }
     if (schedule_ != before) {
         for (Strand& task : tasks_) schedule_->adopt(task);
@@ -83,13 +69,17 @@ void ScopeState::retime() {
     if (owns_schedule_) {
         schedule_->pace = {inherited.pace.scale * pace_.scale,
                            inherited.pace.paused || pace_.paused};
-        if (!schedule_->pace.paused) runner_->wake_all(schedule_->woken_while_paused);
+        if (!schedule_->pace.paused) runner().wake_all(schedule_->woken_while_paused);
     }
     for (ScopeState& scope : nested_) scope.retime();
 }
 
+Runner& ScopeState::runner() const noexcept {
+    return static_cast<Runner&>(*runner_);
+}
+
 Schedule& ScopeState::inherited_schedule() const noexcept {
-    return timing_ == Timing::independent ? runner_->root_schedule() : *parent_->schedule_;
+    return timing_ == Timing::independent ? runner().root_schedule() : *parent_->schedule_;
 }
 
 }  // namespace hitchless::detail

@@ -20,13 +20,21 @@ class ScopeState : public ListNode<ScopeState>,
                    public std::enable_shared_from_this<ScopeState> {
 public:
     /// The root of all scopes.
-    ScopeState(Runner& runner, Schedule& schedule) noexcept
-        : runner_(&runner), schedule_(&schedule) {}
+    ScopeState(RunnerFlag& owner, Schedule& schedule) noexcept
+        : runner_(&owner), schedule_(&schedule) {}
     ScopeState(ScopeState& parent, Timing timing) noexcept;
 
     /// Makes a strand for `task`, which waits for nothing yet. If the scope takes no tasks now,
     /// destroys the task instead and returns null.
-    Strand* adopt(TaskFrame& task);
+    Strand* adopt(TaskFrame& task) {
+        if (!takes_tasks()) {
+            task.handle.destroy();
+            return nullptr;
+        }
+        auto* strand = new Strand(*runner_, *schedule_, task);
+        tasks_.push_back(*strand);
+        return strand;
+    }
 
     void cancel_all() noexcept;
 
@@ -45,10 +53,18 @@ public:
     void retime();
 
 private:
+    bool takes_tasks() const noexcept {
+        for (const ScopeState* scope = this; scope != nullptr; scope = scope->parent_) {
+            if (scope->cancellations_under_way_ > 0) return false;
+        }
+        return runner_ != nullptr;
+    }
+
+    Runner& runner() const noexcept;
     Schedule& inherited_schedule() const noexcept;
     void detach() noexcept;
 
-    Runner* runner_;  ///< Null once closed.
+    RunnerFlag* runner_;  ///< Null once closed.
     Schedule* schedule_;
     ScopeState* parent_ = nullptr;
     Timing timing_ = Timing::inherited;

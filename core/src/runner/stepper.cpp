@@ -14,6 +14,22 @@ bool waits_for_other_work(Wait wait) noexcept {
     return wait == Wait::signal || wait == Wait::join || wait == Wait::condition;
 }
 
+[[gnu::noinline]] void destroy_frames(Strand& strand) noexcept {
+    strand.failure.emplace(ErrorCode::cancelled);
+    strand.wait = Wait::transfer;
+    while (TaskFrame* frame = strand.innermost) {
+        strand.innermost = frame->caller;
+        frame->handle.destroy();
+    }
+}
+
+[[gnu::noinline]] void report_exception(Strand& root, Dispatcher& dispatcher) {
+    root.cancelling = true;  // The log hook may try to cancel it.
+    root.failure = error_from(std::exchange(root.exception, nullptr));
+    const std::string subject = "task \"" + std::string(display_name(root)) + "\" threw";
+    log(dispatcher, LogLevel::error, root.failure->about(subject).message());
+}
+
 }  // namespace
 
 void Stepper::begin_tick(Duration real_now, Resumes resumes) noexcept {
@@ -23,7 +39,8 @@ void Stepper::begin_tick(Duration real_now, Resumes resumes) noexcept {
     woken_.append(put_off_);
 }
 
-void Stepper::resume_due(FrameList& list) {
+// Flattened: a short task spends as long on the calls between these functions as in them.
+[[gnu::flatten]] void Stepper::resume_due(FrameList& list) {
     const std::size_t due = list.due();
     for (std::size_t index = 0; index < due; ++index) {
         const FrameList::Slot slot = list[index];
@@ -86,14 +103,7 @@ void Stepper::end(Strand& strand) noexcept {
     strand.cancelling = true;
     strand.schedule->remove(strand);
     strand.ListNode<Membership>::unlink();
-    if (strand.innermost != nullptr) {
-        strand.failure.emplace(ErrorCode::cancelled);
-        strand.wait = Wait::transfer;
-        while (TaskFrame* frame = strand.innermost) {
-            strand.innermost = frame->caller;
-            frame->handle.destroy();
-        }
-    }
+    if (strand.innermost != nullptr) destroy_frames(strand);
     strand.wait = Wait::ended;
     notify_all(strand.end_waiters);
     strand.release();
@@ -154,17 +164,12 @@ Strand* Stepper::finish(Strand& strand) {
         owner.wait = Wait::transfer;
         return &owner;
     }
-    if (strand.exception) {
-        strand.cancelling = true;  // The log hook may try to cancel it.
-        strand.failure = error_from(std::exchange(strand.exception, nullptr));
-        const std::string subject = "task \"" + std::string(display_name(strand)) + "\" threw";
-        log(dispatcher_, LogLevel::error, strand.failure->about(subject).message());
-    }
+    if (strand.exception) report_exception(strand, dispatcher_);
     end(strand);
     return nullptr;
 }
 
-void Stepper::resume_woken_in_rounds() {
+[[gnu::noinline]] void Stepper::resume_woken_in_rounds() {
     for (int round = 0; round < max_wake_rounds && !woken_.empty(); ++round) {
         WaitList strands = woken_.take_all();
         while (auto* strand = static_cast<Strand*>(strands.pop_front())) {

@@ -8,8 +8,8 @@
 namespace hitchless {
 namespace detail {
 
-Strand::~Strand() {
-    if (owns_name) free_frame(const_cast<char*>(name), std::strlen(name) + 1);
+void Strand::free_name() noexcept {
+    free_frame(const_cast<char*>(name), std::strlen(name) + 1);
 }
 
 void Strand::notify() noexcept {

@@ -13,7 +13,7 @@ Ref<Box> Box::share(std::unique_ptr<Box> box, Home home, std::size_t estimate,
     box->bytes_ = box->measure().value_or(estimate);
     box->home_ = home;
     // Freeing comes before loading, so that loads find the memory to reuse.
-    box->job_priority = Priority::urgent;
+    box->frees_memory = true;
     box->main_priority = Priority::high;
     box->dispatcher_ = std::move(dispatcher);
     if (tally) {

@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "memory/size_classes.hpp"
 #include "support/allocations.hpp"
 #include "support/world.hpp"
@@ -31,12 +33,35 @@ TEST_F(Buffers, AreFreedBeyondTheLimit) {
     EXPECT_EQ(fresh_among(10, quarter), 6);
 }
 
+TEST_F(Buffers, OfOneSizeMakeWayForThoseOfAnother) {
+    constexpr std::size_t megabyte = std::size_t{1} << 20;
+    EXPECT_EQ(fresh_among(16, megabyte), 16);
+    EXPECT_EQ(fresh_among(2, 4 * megabyte), 2);
+    EXPECT_EQ(fresh_among(16, megabyte), 6) << "8 MiB were needed, and 2 MiB are slack";
+}
+
 TEST_F(Buffers, AreAlignedAndExactlyAsLongAsAsked) {
     for (const std::size_t size : {0U, 1U, 64U, 65U, 100'000U}) {
         const Result<Buffer> buffer =
             finish(runtime.run([&] { return runtime.buffers().allocate(size); }));
         EXPECT_EQ(buffer->size(), size);
         EXPECT_EQ(reinterpret_cast<std::uintptr_t>(buffer->data()) % Buffer::alignment, 0);
+    }
+}
+
+TEST(FramePool, BlocksOfEverySizeStayApartAndMayBeFreedAfterTheirThreadHasEnded) {
+    std::vector<std::span<char>> blocks;
+    std::thread([&] {
+        for (std::size_t size = 1; size < 3000; size += 7) {
+            for (int copy = 0; copy < 20; ++copy) {
+                blocks.emplace_back(static_cast<char*>(detail::allocate_frame(size)), size);
+                std::ranges::fill(blocks.back(), static_cast<char>(blocks.size()));
+            }
+        }
+    }).join();
+    for (std::size_t count = 0; const std::span<char> block : blocks) {
+        ASSERT_EQ(std::ranges::count(block, static_cast<char>(++count)), std::ssize(block));
+        detail::free_frame(block.data(), block.size());
     }
 }
 

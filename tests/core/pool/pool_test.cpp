@@ -69,6 +69,21 @@ TEST_F(Workers, StarveNoPriority) {
     tick_until([&] { return finish(runtime.run([&] { return urgent_done; })) == 1000; });
 }
 
+TEST_F(Workers, FreeMemoryBeforeStartingAnythingElse) {
+    struct Freeing final : detail::Job {
+        Freeing() { frees_memory = true; }
+        void run_on_worker() noexcept override { done = true; }
+        void abandon_on_worker() noexcept override {}
+        bool done = false;
+    };
+    occupy_worker();
+    std::array<Freeing, 100> jobs;
+    const Future<bool> urgent = runtime.run([&] { return jobs.back().done; }, Priority::urgent);
+    for (Freeing& job : jobs) detail::submit(*runtime.dispatcher(), job);
+    gate.open();
+    EXPECT_EQ(finish(urgent), true);
+}
+
 TEST(WorkerPool, UsesAllItsWorkersAtOnce) {
     Gate gate;
     Runtime runtime({.workers = 4});

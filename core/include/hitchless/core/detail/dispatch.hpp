@@ -58,6 +58,7 @@ public:
     virtual void abandon_on_worker() noexcept = 0;
 
     Priority job_priority = Priority::normal;
+    bool frees_memory = false;  ///< It then goes before all others, whatever their priority.
     const Throttle* throttle = nullptr;  ///< Must outlive the job.
 
 protected:

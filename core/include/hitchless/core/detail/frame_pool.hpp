@@ -5,10 +5,52 @@
 
 namespace hitchless::detail {
 
+/// A thread's spare blocks of the small sizes. Trivial, so that reaching it needs no check for
+/// first use.
+struct SpareFrames {
+    struct Block {
+        Block* next;
+    };
+
+    static constexpr std::size_t step = 16;
+    static constexpr std::size_t largest = 1024;
+
+    static constexpr std::size_t class_of(std::size_t size) noexcept { return (size - 1) / step; }
+    static constexpr std::size_t size_of(std::size_t size_class) noexcept {
+        return (size_class + 1) * step;
+    }
+
+    Block* lists[largest / step];
+    std::size_t room;  ///< For more spares. 0 on a thread that has never allocated, or is ending.
+};
+
+extern constinit thread_local SpareFrames spare_frames;
+
+void* allocate_frame_slowly(std::size_t size);
+void free_frame_slowly(void* block, std::size_t size) noexcept;
+
 /// Memory for coroutine frames and other small, short-lived state, recycled per thread because a
 /// coroutine's `operator new` cannot see a runtime. A block may be freed on any thread.
-void* allocate_frame(std::size_t size);
-void free_frame(void* block, std::size_t size) noexcept;
+inline void* allocate_frame(std::size_t size) {
+    const std::size_t size_class = SpareFrames::class_of(size);
+    if (size == 0 || size > SpareFrames::largest || spare_frames.lists[size_class] == nullptr) {
+        return allocate_frame_slowly(size);
+    }
+    SpareFrames::Block* block = spare_frames.lists[size_class];
+    spare_frames.lists[size_class] = block->next;
+    spare_frames.room += SpareFrames::size_of(size_class);
+    return block;
+}
+
+inline void free_frame(void* block, std::size_t size) noexcept {
+    const std::size_t size_class = SpareFrames::class_of(size);
+    if (size == 0 || size > SpareFrames::largest ||
+        spare_frames.room < SpareFrames::size_of(size_class)) {
+        return free_frame_slowly(block, size);
+    }
+    spare_frames.room -= SpareFrames::size_of(size_class);
+    spare_frames.lists[size_class] = new (block) SpareFrames::Block{spare_frames.lists[size_class]};
+}
 
 /// Gives the calling thread's spare blocks back to the heap.
 void trim_frames() noexcept;

@@ -83,7 +83,11 @@ struct Strand final : Waiter, ListNode<Membership>, Pooled {
         : runner(&owner), schedule(&timing), innermost(&task), name(task.function) {
         task.strand = this;
     }
-    ~Strand();
+    ~Strand() {
+        if (owns_name) free_name();
+    }
+
+    void free_name() noexcept;
 
     void retain() noexcept { ++references; }
     void release() noexcept {
