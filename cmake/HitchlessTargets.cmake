@@ -26,6 +26,20 @@ function(hitchless_add_module name)
     install(DIRECTORY include/ TYPE INCLUDE)
 endfunction()
 
+# In a unity build, compiles each folder of a module's src/ as one file. The sanitizer and lint
+# presets use that, since most of their time would otherwise go on the same headers again and again.
+# The sources that are named here set macros for a library's header, and so stay apart.
+function(hitchless_unite_by_topic target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        string(REGEX MATCH "src/([a-z_]+/)?" topic ${source})
+        string(MAKE_C_IDENTIFIER ${topic} topic)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${topic})
+    endforeach()
+    set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 # hitchless_add_program(<target> SOURCES ... LIBRARIES ...)
 function(hitchless_add_program target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")

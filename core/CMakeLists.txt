@@ -38,3 +38,4 @@ target_link_libraries(hitchless_core
 include(src/saves/sources.cmake)
 include(src/scripts/sources.cmake)
 include(src/vocabulary/sources.cmake)
+hitchless_unite_by_topic(hitchless_core src/bytes/checksum.cpp)

@@ -25,7 +25,7 @@ function(hitchless_add_refusal name source words)
     add_library(refusal_${name} OBJECT EXCLUDE_FROM_ALL ${source})
     target_link_libraries(refusal_${name} PRIVATE hitchless::core ${ARGN})
     target_compile_definitions(refusal_${name} PRIVATE ${name})
-    set_target_properties(refusal_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    set_target_properties(refusal_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
     add_test(NAME Refuses.${name} COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR}
                                           --target refusal_${name} --config $<CONFIG>)
     set_tests_properties(Refuses.${name} PROPERTIES

@@ -162,7 +162,7 @@ Result<> FileSystem::make_folders(const std::string& path) {
 Result<> FileSystem::sync_folder(const std::string& folder) {
     const Descriptor descriptor(folder, O_RDONLY | O_DIRECTORY);
     if (descriptor.valid() && sync_descriptor(descriptor) == 0) return {};
-    const bool no_way = descriptor.valid() ? errno == EINVAL || errno == ENOTSUP
+    const bool no_way = descriptor.valid() ? errno == EINVAL || errno == ENOTSUP || errno == EROFS
                                            : errno == EACCES || errno == EPERM;
     return checked(no_way ? 0 : -1);
 }

@@ -10,9 +10,9 @@ namespace hitchless::detail {
 class NetworkLane {
 public:
     NetworkLane(Dispatcher& dispatcher, asio::io_context& network)
-        : inbox_(dispatcher.to_network),
-          listener_(dispatcher.network_doorbell, network,
-                    [this] { in_order(inbox_.take(), &Job::run_on_worker); }) {}
+        : inbox_(dispatcher.to_network), listener_(dispatcher.network_doorbell, network, [this] {
+              in_order(inbox_.take(), &Job::run_on_worker);
+          }) {}
 
     ~NetworkLane() { in_order(inbox_.close(), &Job::abandon_on_worker); }
 

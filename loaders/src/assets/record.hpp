@@ -21,7 +21,10 @@ struct InCache;
 
 /// The life of one asset: loading, in use, cached, reloading, and at last retired from its library,
 /// after which it only keeps its outcome for the handles that are left. Main thread.
-class Record final : public Entry, public ListNode<InLibrary>, public ListNode<InCache>, public Waiter {
+class Record final : public Entry,
+                     public ListNode<InLibrary>,
+                     public ListNode<InCache>,
+                     public Waiter {
 public:
     Record(Library& library, std::shared_ptr<Kind> kind, std::string path);
 

@@ -11,7 +11,7 @@ namespace hitchless::detail::font {
 namespace {
 
 constexpr char32_t last_code_point = 0x10'ffff;
-constexpr int max_side = 32'768;
+constexpr int largest_atlas_side = 32'768;
 
 /// By size, and then by slot.
 using Glyphs = std::vector<std::vector<Glyph>>;
@@ -20,7 +20,9 @@ Result<> check(const FontOptions& options) {
     const auto wrong = [](const std::string& rule) {
         return fail(ErrorCode::invalid_argument, "FontOptions::" + rule);
     };
-    const auto is_size = [](float pixels) { return pixels >= 1 && pixels <= max_side / 2.0F; };
+    const auto is_size = [](float pixels) {
+        return pixels >= 1 && pixels <= largest_atlas_side / 2.0F;
+    };
     const auto is_range = [](CodePoints range) {
         return range.first <= range.last && range.last <= last_code_point;
     };
@@ -34,7 +36,7 @@ Result<> check(const FontOptions& options) {
         end != options.text.end()) {
         return wrong("text is not UTF-8 at byte " + std::to_string(end - options.text.begin()));
     }
-    if (options.max_atlas_side < 1 || options.max_atlas_side > max_side) {
+    if (options.max_atlas_side < 1 || options.max_atlas_side > largest_atlas_side) {
         return wrong("max_atlas_side must be from 1 to 32768");
     }
     if (options.padding < 0 || options.padding > options.max_atlas_side) {

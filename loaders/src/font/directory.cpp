@@ -14,7 +14,7 @@ using namespace std::string_view_literals;
 constexpr std::string_view used_tags[] = {"CFF ", "CFF2", "GPOS", "OS/2", "cmap", "glyf",
                                           "head", "hhea", "hmtx", "kern", "loca", "maxp"};
 
-constexpr std::size_t record_size = 16;
+constexpr std::size_t table_record_size = 16;
 
 struct Record {
     std::string_view tag;
@@ -67,14 +67,14 @@ Result<Table> directory_of(Table file, int face) {
         if (collection) return corrupt("the collection's index is damaged");
         return fail(ErrorCode::unsupported, "not a TrueType or OpenType font");
     }
-    if (!directory.holds(12, directory.u16(4) * record_size)) return truncated();
+    if (!directory.holds(12, directory.u16(4) * table_record_size)) return truncated();
     return directory;
 }
 
 Result<std::vector<Record>> used_records(Table file, Table directory) {
     std::vector<Record> records;
     for (std::size_t index = 0; index < directory.u16(4); ++index) {
-        const Table entry = directory.from(12 + index * record_size);
+        const Table entry = directory.from(12 + index * table_record_size);
         const std::string_view tag = entry.tag(0);
         const std::size_t size = entry.u32(12);
         if (size == 0) continue;
@@ -119,7 +119,7 @@ Result<> verify_tags(Table file, Table directory, const std::vector<Record>& rec
         const std::uint32_t damaged =
             sum_of({reinterpret_cast<const std::uint8_t*>(tag.data()), tag.size()}) + error;
         for (std::size_t index = 0; index < directory.u16(4); ++index) {
-            if (directory.u32(12 + index * record_size) != damaged) continue;
+            if (directory.u32(12 + index * table_record_size) != damaged) continue;
             return corrupt("the name of the '" + std::string(tag) + "' table is damaged");
         }
     }

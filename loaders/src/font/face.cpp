@@ -74,10 +74,10 @@ Result<Glyph> Face::measure(GlyphId id) {
     if (slot.outline.n_points == 0 || slot.bitmap.width == 0 || slot.bitmap.rows == 0) {
         return Glyph{.advance = advance};
     }
-    constexpr unsigned max_side = 0x7fff;  // Of FreeType's renderer.
-    if (slot.bitmap.width > max_side || slot.bitmap.rows > max_side) {
+    constexpr unsigned max_rendered_side = 0x7fff;  // Of FreeType's renderer.
+    if (slot.bitmap.width > max_rendered_side || slot.bitmap.rows > max_side) {
         return fail(ErrorCode::too_large, "glyph " + std::to_string(id) + " is past " +
-                                              std::to_string(max_side) + " pixels");
+                                              std::to_string(max_rendered_side) + " pixels");
     }
     return Glyph{.width = static_cast<int>(slot.bitmap.width),
                  .height = static_cast<int>(slot.bitmap.rows),

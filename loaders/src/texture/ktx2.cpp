@@ -30,7 +30,7 @@ struct Part {
     }
 };
 
-struct Header {
+struct Ktx2Header {
     TextureLayout layout;
     std::uint32_t scheme = no_scheme;
     std::vector<Part> levels;
@@ -96,7 +96,7 @@ bool can_hold(std::uint32_t scheme, std::uint64_t stored, std::uint64_t size) {
     return size / (scheme == zstd_scheme ? 32'768 : 1'032) < stored;
 }
 
-Result<Header> read_header(Bytes file, ImageLimits limits) {
+Result<Ktx2Header> read_ktx2_header(Bytes file, ImageLimits limits) {
     ByteReader reader(file);
     const auto word = [&] { return reader.little_endian(4); };
     const auto count = [&] { return std::max(word(), 1U); };  // 0 stands for "not of that kind".
@@ -130,7 +130,7 @@ Result<Header> read_header(Bytes file, ImageLimits limits) {
     }
     layout->levels = static_cast<int>(levels);
 
-    Header header{std::move(*layout), scheme, {}};
+    Ktx2Header header{std::move(*layout), scheme, {}};
     for (std::size_t level = 0; level < levels; ++level) {
         const Part part = header.levels.emplace_back(Part{long_word(), long_word()});
         const std::uint64_t size = long_word();
@@ -163,7 +163,7 @@ Result<> inflate(std::uint32_t scheme, Bytes stored, std::span<std::byte> level)
 }
 
 /// Replaces `file` with its inflated levels, and has `header` point into those.
-Result<> inflate_levels(Buffer& file, Header& header, BufferAllocator& allocator) {
+Result<> inflate_levels(Buffer& file, Ktx2Header& header, BufferAllocator& allocator) {
     std::size_t total = 0;
     for (std::size_t level = 0; level < header.levels.size(); ++level) {
         total += level_bytes(header.layout, level);
@@ -187,7 +187,7 @@ Result<> inflate_levels(Buffer& file, Header& header, BufferAllocator& allocator
 }  // namespace
 
 Result<TextureData> read_ktx2(Buffer file, ImageLimits limits, BufferAllocator& allocator) {
-    Result<Header> header = read_header({image::bytes_of(file), file.size()}, limits);
+    Result<Ktx2Header> header = read_ktx2_header({image::bytes_of(file), file.size()}, limits);
     if (!header) return fail(header.error());
     if (header->scheme != no_scheme) {
         if (Result<> done = inflate_levels(file, *header, allocator); !done) {

@@ -56,7 +56,7 @@ Result<> check_layout(Bmp& bmp) {
     return {};
 }
 
-Result<Bmp> read_header(Bytes file, ImageLimits limits) {
+Result<Bmp> read_bmp_header(Bytes file, ImageLimits limits) {
     ByteReader reader(file);
     reader.take(10);
     const std::uint32_t data_offset = reader.little_endian(4);
@@ -192,7 +192,7 @@ bool looks_like_bmp(Bytes file) {
 }
 
 Result<Image> decode_bmp(Bytes file, BufferAllocator& allocator, ImageLimits limits) {
-    Result<Bmp> bmp = read_header(file, limits);
+    Result<Bmp> bmp = read_bmp_header(file, limits);
     if (!bmp) return fail(bmp.error());
     const Result<Buffer> expanded = bmp->has_runs() ? expand_runs(*bmp, allocator) : Buffer();
     if (!expanded) return fail(expanded.error());

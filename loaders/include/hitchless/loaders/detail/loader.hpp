@@ -86,7 +86,9 @@ struct DecodeItself {
 /// Never destroyed, since a worker may still be using it while the program exits.
 template <class T>
 Loader* own_loader_of() {
-    if constexpr (requires(AssetFile& file) { Result<T>(T::decode(file)); }) {
+    if constexpr (requires(AssetFile& file) {
+                      requires std::is_same_v<ValueOf<decltype(T::decode(file))>, T>;
+                  }) {
         static auto* const loader = new LoaderOf<T, DecodeItself<T>, NoMainStage>({}, {});
         return loader;
     } else {
