@@ -1,3 +1,4 @@
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -152,6 +153,16 @@ TEST_F(Futures, OwningCapturesAreDestroyedOnceWhenTheCallIsStoredFirst) {
         co_await wait;
     });
     EXPECT_EQ(token.use_count(), 1);
+}
+
+TEST_F(Futures, MayBeDetachedOnAnyThread) {
+    std::atomic<int> finished = 0;
+    std::thread producer([&] {
+        for (int job = 0; job < 1000; ++job) runtime.run([&] { ++finished; }).detach();
+    });
+    tick_until([&] { return finished == 1000; });
+    producer.join();
+    EXPECT_EQ(finished, 1000);
 }
 
 }  // namespace

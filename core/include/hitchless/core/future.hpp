@@ -59,12 +59,8 @@ public:
                                                  std::move(call));
     }
 
-    /// Lets the work finish although nothing will read its result.
-    void detach() const {
-        auto hold = [self = *this] {};
-        detail::Callback<decltype(hold)>::attach(state().dispatcher(), done(), state().waiters,
-                                                 std::move(hold));
-    }
+    /// Lets the work finish although nothing will read its result. Any thread.
+    void detach() const noexcept { state().detach(); }
 
     class Awaiter;
     Awaiter awaiter(detail::Strand& strand) const& noexcept { return {strand, *this}; }

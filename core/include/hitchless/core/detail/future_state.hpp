@@ -43,13 +43,18 @@ public:
     }
     void remove_demand() noexcept {
         // Relaxed: see `wanted`.
-        if (futures_.remove() && !claimed_.load(std::memory_order_relaxed)) stop_work();
+        if (futures_.remove() && !claimed_.load(std::memory_order_relaxed) && !detached()) {
+            stop_work();
+        }
         release();
     }
 
+    /// Relaxed: the flag matters only once `futures_` is seen at 0, which orders this before it.
+    void detach() noexcept { detached_.store(true, std::memory_order_relaxed); }
+
     /// Whether a result would still be read. Relaxed: a stale answer only wastes work.
     bool wanted() const noexcept {
-        return futures_.value() > 0 && !claimed_.load(std::memory_order_relaxed);
+        return (futures_.value() > 0 || detached()) && !claimed_.load(std::memory_order_relaxed);
     }
 
     /// Acquire: pairs with `settle`, so that whoever sees it done also sees the result.
@@ -77,10 +82,12 @@ private:
     void run_on_main() final { settle(); }
     void abandon_on_main() noexcept final { settle(); }
     void settle() noexcept;
+    bool detached() const noexcept { return detached_.load(std::memory_order_relaxed); }
 
     std::shared_ptr<Dispatcher> dispatcher_;
     Count futures_;
     std::atomic<bool> claimed_{false};
+    std::atomic<bool> detached_{false};
     std::atomic<bool> done_{false};
 };
 
