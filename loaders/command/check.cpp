@@ -48,10 +48,9 @@ Result<Paths> mount_and_list(Runtime& runtime, Assets& assets, const std::string
         if (paths) std::erase_if(*paths, is_litter);
         return paths;
     }
+    if (mounted.error().code() != ErrorCode::unsupported) return fail(mounted.error());
     const std::filesystem::path file = std::filesystem::absolute(detail::native_path(path));
-    const bool is_archive = file.extension() == ".zip" || file.extension() == ".pack";
-    if (is_archive || mounted.error().code() != ErrorCode::unsupported)
-        return fail(mounted.error());
+    if (file.extension() == ".zip" || file.extension() == ".pack") return fail(mounted.error());
     assets.mount(detail::utf8_path(file.parent_path()));
     return Paths{detail::utf8_path(file.filename())};
 }

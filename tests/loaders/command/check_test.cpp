@@ -131,6 +131,7 @@ TEST(Check, ExplainsAMissingPathOrAWrongCommandLine) {
     const Ran missing = run_command({"check", folder.path("absent")});
     EXPECT_EQ(missing.status, 1);
     EXPECT_THAT(missing.errors, HasSubstr(folder.path("absent")));
+    EXPECT_THAT(run_command({"check", ""}).errors, HasSubstr("cannot mount"));
     EXPECT_EQ(run_command({"check"}).status, 2);
     EXPECT_EQ(run_command({"--help"}).status, 0);
 }
