@@ -8,6 +8,10 @@ void deliver(Dispatcher& dispatcher, MainWork& work) noexcept {
     dispatcher.to_main.push(work);
 }
 
+void reprioritize(Dispatcher& dispatcher, MainWork& work, Priority priority) noexcept {
+    dispatcher.to_main.reprioritize(work, priority);
+}
+
 void submit(Dispatcher& dispatcher, Job& job) noexcept {
     if (dispatcher.to_workers.push(job) == Pushed::refused) {
         job.abandon_on_worker();

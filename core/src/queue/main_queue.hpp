@@ -28,6 +28,13 @@ public:
     /// Puts `work` behind what was admitted, where it stays until it is popped or destroyed.
     void requeue(MainWork& work) noexcept { admitted_[work.main_priority].push_back(work); }
 
+    void reprioritize(MainWork& work, Priority priority) noexcept {
+        // Work in the inbox is not linked, and is sorted by its new priority when admitted.
+        if (std::exchange(work.main_priority, priority) == priority || !work.linked()) return;
+        work.unlink();
+        requeue(work);
+    }
+
     /// Null when nothing admitted is left.
     MainWork* pop() noexcept {
         const unsigned occupied = admitted_.occupied();

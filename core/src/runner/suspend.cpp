@@ -57,8 +57,17 @@ void wait_for_budget(Strand& strand, MainWork& turn) noexcept {
     if (const Supervisor* supervisor = strand.root->supervisor) {
         turn.main_priority = supervisor->priority();
     }
+    strand.turn = &turn;
     strand.begin_wait(Wait::budget);
     Runner::of(strand).queue().requeue(turn);
+}
+
+void reprioritize_turns(Strand& strand, Priority priority) noexcept {
+    if (strand.wait == Wait::budget) {
+        Runner::of(strand).queue().reprioritize(*strand.turn, priority);
+    } else if (strand.wait == Wait::join) {
+        for (Strand& branch : strand.join->branches) reprioritize_turns(branch, priority);
+    }
 }
 
 bool budget_left(Strand& strand) noexcept {

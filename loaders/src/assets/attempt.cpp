@@ -35,6 +35,8 @@ Attempt::~Attempt() = default;
 
 void Attempt::schedule(Priority priority) noexcept {
     priority_ = priority;
+    reprioritize(*order_.workshop->dispatcher, *this, priority);
+    main_stage_.reprioritize(priority);
     Ticket& ticket = tickets_[index_of(priority)];
     if (claimed_ || ticket.queued.exchange(true)) return;
     const Ref<Attempt> self(this);  // A refused ticket ends the attempt inside `submit`.
@@ -67,7 +69,6 @@ void Attempt::Ticket::abandon_on_worker() noexcept {
 void Attempt::work() noexcept {
     skipped_ = !record_->wanted();
     if (!skipped_) report_ = run_worker_stage(order_, record_->path());
-    main_priority = priority_;
     deliver(*order_.workshop->dispatcher, *this);
 }
 
@@ -80,7 +81,11 @@ void Attempt::run_on_main() {
         claimed_ = false;
         return schedule(priority_);
     }
-    record_->set_includes(std::move(report_.includes));
+    if (!record_->add_includes(std::move(report_.includes))) {
+        cancel();
+        conclude(fail(ErrorCode::cancelled));
+        return record_->reload();
+    }
     const bool is_final =
         !report_.value || !order_.has_main_stage || *report_.value == order_.earlier_value;
     if (is_final) return conclude(report_.value);

@@ -21,8 +21,11 @@ public:
     Attempt(Record& record, WorkOrder order, Scope& stages);
     ~Attempt() override;
 
-    /// Queues the worker stage at `priority`, or moves it there if it is still queued.
+    /// Queues the worker stage at `priority`, or moves the attempt there from wherever it waits.
     void schedule(Priority priority) noexcept;
+
+    /// Whether a worker has begun on it, and its main-thread stage has not.
+    bool reading() const noexcept { return claimed_ && main_stage_.done(); }
 
     /// Never waits for the worker stage.
     void cancel() noexcept;

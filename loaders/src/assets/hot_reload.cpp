@@ -1,6 +1,4 @@
 // How a changed file finds the records that were read from it.
-#include <algorithm>
-
 #include "assets/library.hpp"
 #include "paths.hpp"
 
@@ -40,29 +38,22 @@ void Library::note_change(std::string_view path) {
                    normal.error().about(path).about("cannot reload").message());
     }
     if (closed_) return;
-    changes_.insert(*normal);
+    changes_.add(*normal);
     if (!linked()) notify_after_tick(runtime_, *this);
 }
 
 /// One pass serves all of a tick's changes, however many files a checkout has touched.
 void Library::notify() noexcept {
-    const auto changed = [this](const std::string& path) { return has_changed(path); };
+    const auto changes = std::make_shared<const Changes>(std::exchange(changes_, {}));
     std::vector<Ref<Record>> affected;
     for (Record& record : records_) {
-        if (changed(record.path()) || std::ranges::any_of(record.includes(), changed)) {
+        if (changes->reach(record.path()) || changes->reach_any(record.includes())) {
             affected.emplace_back(&record);
+        } else {
+            record.note_changes(changes);
         }
     }
-    changes_.clear();
     for (const Ref<Record>& record : affected) record->reload();
-}
-
-bool Library::has_changed(std::string_view path) const {
-    while (!changes_.contains(path)) {
-        if (path.empty()) return false;
-        path = folder_of(path);
-    }
-    return true;
 }
 
 }  // namespace hitchless::detail

@@ -109,8 +109,7 @@ Demand Library::request(const std::shared_ptr<Kind>& kind, std::string_view path
 
     if (listed != nullptr) table_.erase(*listed);
     table_.insert(*record);
-    records_.push_back(*record);
-    record->retain();
+    add(*record);
     record->start(listed);
     if (listed != nullptr && !listed->wanted()) listed->evict();
     return demand;
@@ -128,6 +127,11 @@ WorkOrder Library::work_order(const Kind& kind) const {
             .loader_was_added = kind.loader_was_added,
             .has_main_stage = kind.loader->has_main_stage(),
             .tally = kind.tally};
+}
+
+void Library::add(Record& record) noexcept {
+    records_.push_back(record);
+    record.retain();
 }
 
 void Library::remove(Record& record) noexcept {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -59,7 +58,8 @@ public:
     }
     void unlist(const Record& record) noexcept { table_.erase(record); }
 
-    /// Drops the library's reference to `record`.
+    /// Take and drop the library's reference to `record`.
+    void add(Record& record) noexcept;
     void remove(Record& record) noexcept;
 
     std::size_t loads_in_flight = 0;
@@ -67,7 +67,6 @@ public:
 private:
     /// The tick has ended: reloads what has changed.
     void notify() noexcept override;
-    bool has_changed(std::string_view path) const;
     std::function<void(Source&)> watcher();
 
     Runtime& runtime_;
@@ -81,7 +80,7 @@ private:
     IntrusiveList<Record, InLibrary> records_;
     RecordTable table_;
     Cache cache_;
-    std::set<std::string, std::less<>> changes_;
+    Changes changes_;
     Scope stages_;
 };
 

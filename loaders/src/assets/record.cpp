@@ -13,10 +13,11 @@ Demand Record::refused(Library& library, std::shared_ptr<Kind> kind, std::string
                        const Error& cause) {
     constexpr std::size_t longest_shown = 256;
     auto* record = new Record(library, std::move(kind), std::string(path));
-    record->library_ = nullptr;
     record->set_error(path.empty() ? cause : cause.about(path.substr(0, longest_shown)));
-    if (library.closed()) record->set_orphaned();
-    return Demand(record);
+    Demand demand(record);
+    library.add(*record);
+    if (library.closed()) record->orphan();
+    return demand;
 }
 
 bool Record::shareable() const noexcept {
@@ -40,6 +41,7 @@ void Record::start(const Record* predecessor) {
 void Record::stop() noexcept {
     if (!attempt_) return;
     --library_->loads_in_flight;
+    changes_meanwhile_.clear();
     std::exchange(attempt_, {})->cancel();
 }
 
@@ -66,13 +68,21 @@ void Record::update_priority() {
     for (Dependency& dependency : relations.children) dependency.set_priority(highest);
 }
 
-void Record::set_includes(std::vector<std::string> paths) {
-    if (paths.empty()) return;
+bool Record::add_includes(std::vector<std::string> paths) {
+    const auto changed = std::exchange(changes_meanwhile_, {});
+    if (paths.empty()) return true;
     self_contained_ = false;
     // Earlier ones stay: after a broken edit, repairing any of them must bring a reload.
     includes_.insert(includes_.end(), paths.begin(), paths.end());
     std::ranges::sort(includes_);
     includes_.erase(std::ranges::unique(includes_).begin(), includes_.end());
+    return std::ranges::none_of(changed, [&](const std::shared_ptr<const Changes>& changes) {
+        return changes->reach_any(paths);
+    });
+}
+
+void Record::note_changes(const std::shared_ptr<const Changes>& changes) {
+    if (attempt_ && attempt_->reading()) changes_meanwhile_.push_back(changes);
 }
 
 void Record::conclude(Result<Ref<Box>> outcome) {
@@ -116,7 +126,8 @@ void Record::settle_dependencies(const Box* value) {
 }
 
 void Record::reload() {
-    if (library_ == nullptr) return;
+    const bool was_refused = loader_ == nullptr;
+    if (library_ == nullptr || was_refused) return;
     child_changed_ = false;
     if (!wanted()) {
         library_->unlist(*this);
@@ -141,16 +152,21 @@ void Record::tell_parents(bool changed) {
         if (changed) dependency.parent.child_changed_ = true;
         if (dependency.parent.child_changed_) parents.emplace_back(&dependency.parent);
     }
-    const auto unsettled = [](const Dependency& dependency) {
+    for (const Ref<Record>& parent : parents) {
+        if (parent->child_changed_ && parent->children_have_settled()) parent->reload();
+    }
+}
+
+bool Record::children_have_settled() {
+    std::list<Dependency>& children = relations.old_children;
+    const auto unsettled = std::ranges::find_if(children, [](const Dependency& dependency) {
         return dependency.child->done() &&
                (dependency.child->busy() || dependency.child->child_changed_);
-    };
-    for (const Ref<Record>& parent : parents) {
-        if (parent->child_changed_ &&
-            std::ranges::none_of(parent->relations.old_children, unsettled)) {
-            parent->reload();
-        }
-    }
+    });
+    if (unsettled == children.end()) return true;
+    // The next search starts where this one ended, so that n changed children cost n steps.
+    children.splice(children.end(), children, children.begin(), unsettled);
+    return false;
 }
 
 void Record::evict() noexcept {
@@ -171,6 +187,8 @@ void Record::review() {
 }
 
 void Record::leave_library() noexcept {
+    // First, since the destructors of a cancelled stage may ask for this path again.
+    library_->unlist(*this);
     stop();
     relations.children.clear();
     relations.old_children.clear();

@@ -8,6 +8,7 @@
 #include <hitchless/loaders/detail/entry.hpp>
 
 #include "assets/attempt.hpp"
+#include "assets/changes.hpp"
 #include "assets/dependencies.hpp"
 #include "assets/kind.hpp"
 
@@ -28,7 +29,7 @@ class Record final : public Entry,
 public:
     Record(Library& library, std::shared_ptr<Kind> kind, std::string path);
 
-    /// A load that fails before it starts, and so never joins `library`.
+    /// A load that fails before it starts. No other request finds it, and it never reloads.
     static Demand refused(Library& library, std::shared_ptr<Kind> kind, std::string_view path,
                           const Error& cause);
 
@@ -65,8 +66,11 @@ public:
     /// Destroys an orphan's value now, if no handle is left. Returns whether it did.
     bool drop_unwanted_value() noexcept;
 
-    /// For its attempt.
-    void set_includes(std::vector<std::string> paths);
+    /// Keeps `changes` if a worker may be including files that this record has not yet heard of.
+    void note_changes(const std::shared_ptr<const Changes>& changes);
+
+    /// For its attempt. False if one of the files has changed since the worker began.
+    [[nodiscard]] bool add_includes(std::vector<std::string> paths);
     void conclude(Result<Ref<Box>> outcome);
 
     Relations relations;
@@ -82,6 +86,7 @@ private:
     void stop() noexcept;
     void settle_dependencies(const Box* value);
     void tell_parents(bool changed);
+    bool children_have_settled();
     void leave_library() noexcept;
 
     Library* library_;  ///< Null once retired.
@@ -90,6 +95,7 @@ private:
     const Mount* mounts_ = nullptr;
     const Loader* loader_ = nullptr;
     std::vector<std::string> includes_;
+    std::vector<std::shared_ptr<const Changes>> changes_meanwhile_;
     Ref<Box> next_value_;      ///< A reloaded value, until the tick ends.
     Ref<Box> previous_value_;  ///< The value that it replaced, until the next tick.
     std::size_t weight_ = 0;

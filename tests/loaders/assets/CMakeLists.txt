@@ -2,6 +2,7 @@ hitchless_add_tests(assets
     SOURCES
         batch_test.cpp
         cache_test.cpp
+        combinators_test.cpp
         dependencies_test.cpp
         hot_reload_test.cpp
         load_test.cpp

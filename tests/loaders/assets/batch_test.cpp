@@ -64,5 +64,25 @@ TEST_F(Batches, GiveEachLoadAwayOnceSoThatItIsReleasedAfterUse) {
     EXPECT_EQ(std::set(seen.begin(), seen.end()).size(), 600);
 }
 
+TEST_F(Batches, TakePathsInBracesInsideCoAwait) {
+    write("a", "1");
+    write("ab", "2");
+    run_task([&]() -> Task<> {
+        const std::string name = "a";
+        const auto notes = co_await assets->load_all<Note>({"ab", name, name + "b"});
+        for (const Asset<Note>& note : *notes) trace.push_back(note->text);
+    });
+    EXPECT_THAT(trace, ElementsAre("2", "1", "2"));
+}
+
+TEST_F(Batches, MayBeDeclaredFirstAndAssignedLater) {
+    write("a", "1");
+    Batch<Note> batch;
+    EXPECT_FALSE(batch.valid());
+    batch = assets->load_all<Note>({"a"});
+    EXPECT_TRUE(batch.valid());
+    EXPECT_TRUE(runtime.wait(batch));
+}
+
 }  // namespace
 }  // namespace hitchless::test

@@ -155,5 +155,30 @@ TEST_F(HotReload, AWaitForAChangeEndsWhenTheServiceDoes) {
     EXPECT_TRUE(failed_with(seen, ErrorCode::cancelled));
 }
 
+TEST_F(HotReload, AnIncludedFileEditedDuringTheFirstLoadIsNotMissed) {
+    write("common", "old");
+    write("gated", "");
+    write("main", "#common #gated");
+    settle();
+    const Load<Group> shader = assets->load<Group>("main");
+    files->gate.wait_for_arrivals();
+    write("common", "new");
+    tick();
+    files->gate.open();
+    EXPECT_EQ(finish(shader).value()->text, "new");
+    EXPECT_EQ(assets->bytes_in_flight(), 0);
+}
+
+TEST_F(HotReload, AParentReloadsOnceWhenManyOfItsDependenciesChange) {
+    std::string list;
+    for (const std::string& path : write_many(50, "a")) list += path + ' ';
+    const Asset<Group> level = loaded<Group>("level", list);
+    write_many(50, "b");
+    tick_until([&] { return level.version() > 1; });
+    EXPECT_EQ(level->text, std::string(50, 'b'));
+    settle();
+    EXPECT_EQ(level.version(), 2);
+}
+
 }  // namespace
 }  // namespace hitchless::test

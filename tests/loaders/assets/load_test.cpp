@@ -234,5 +234,32 @@ TEST_F(Loads, RandomRequestsReleasesAndPriorityChangesAlwaysEndWithTheRightValue
     }
 }
 
+TEST_F(Loads, ThatWereRefusedNeverReloadAndEndWithTheirService) {
+    const Load<Note> refused = assets->load<Note>("../outside");
+    const TaskHandle waiter = scope.spawn([&]() -> Task<> {
+        const Result<> changed = co_await refused.changed();
+        EXPECT_TRUE(failed_with(changed, ErrorCode::cancelled));
+    });
+    assets->reload();
+    settle();
+    EXPECT_THAT(files->reads(), IsEmpty());
+
+    refused.then([](const Result<Asset<Note>>&) { ADD_FAILURE() << "called back"; });
+    assets.reset();
+    tick();
+    EXPECT_TRUE(waiter.done());
+}
+
+TEST_F(Loads, AreMeasuredByAMemorySizeOfAnySignature) {
+    struct Mesh {
+        int memory_size() { return size++; }
+        int size = 1000;
+    };
+    assets->add_loader<Mesh>([](AssetFile&) { return Mesh(); });
+    write("mesh", "");
+    const Result<Asset<Mesh>> mesh = finish(assets->load<Mesh>("mesh"));
+    EXPECT_EQ(assets->usage<Mesh>().bytes, 1000);
+}
+
 }  // namespace
 }  // namespace hitchless::test

@@ -36,6 +36,15 @@ public:
         co_return texture;
     }
 
+    /// Loads that have all left the worker, and that no tick has seen yet.
+    Batch<Texture> decoded_crowd(std::size_t count, std::size_t bands_each) {
+        Batch<Texture> crowd =
+            assets->load_all<Texture>(write_many(count, std::string(bands_each, '.')));
+        const Load<Note> last = assets->load<Note>("gated");
+        files->gate.wait_for_arrivals();
+        return crowd;
+    }
+
     void TearDown() override {
         AssetWorld::TearDown();
         assets.reset();
@@ -160,6 +169,52 @@ TEST_F(MainStages, ABlockingWaitInsideATickFailsInsteadOfDeadlocking) {
                                 ErrorCode::invalid_argument, "co_await"));
         co_return;
     });
+}
+
+TEST_F(MainStages, ARaisedLoadOvertakesThoseThatWaitForTheMainThread) {
+    const Batch<Texture> crowd = decoded_crowd(100, 2);
+    // The first has not been admitted yet, and the second has.
+    for (const std::size_t index : {90U, 80U}) {
+        crowd[index].set_priority(Priority::urgent);
+        tick(2);
+        EXPECT_TRUE(crowd[index].done()) << index;
+    }
+    EXPECT_LT(crowd.finished(), 10);
+}
+
+TEST_F(MainStages, ARaisedLoadOvertakesThoseThatAreBetweenSlices) {
+    const Batch<Texture> crowd = decoded_crowd(20, 6);
+    tick_until([&] { return live == 20; });
+    crowd[19].set_priority(Priority::urgent);
+    tick(3);
+    EXPECT_TRUE(crowd[19].done());
+}
+
+TEST_F(MainStages, OneThatIsCancelledMayAskForItsOwnPathAgain) {
+    Load<int> again;
+    assets->add_loader<int>(Note::decode, [&](const Note&) -> Task<int> {
+        if (again.valid()) co_return 7;
+        const OnExit retry([&] { again = assets->load<int>("number"); });
+        trace.emplace_back("began");
+        for (;;) co_await next_frame();
+    });
+    write("number", "");
+    Load<int> load = assets->load<int>("number");
+    tick_until([&] { return !trace.empty(); });
+    load = {};
+    settle();
+    ASSERT_TRUE(again.done());
+    EXPECT_EQ(**again.result(), 7);
+}
+
+TEST_F(MainStages, ACallbackMayDestroyTheService) {
+    write("small", ".");
+    assets->load<Texture>("small").then([&](const Result<Asset<Texture>>&) { assets.reset(); });
+    const Load<Texture> pending = assets->load<Texture>("gated");
+    tick_until([&] { return !assets; });
+    EXPECT_TRUE(failed_with(pending.result(), ErrorCode::cancelled, "gated"));
+    files->gate.open();
+    settle();
 }
 
 }  // namespace

@@ -27,6 +27,11 @@ public:
     /// at its next suspension. Does nothing to a task that has ended.
     void cancel() const noexcept;
 
+    /// For the library. Tells a supervised task that its supervisor's priority has changed.
+    void reprioritize(Priority priority) const noexcept {
+        if (strand_) detail::reprioritize_turns(*strand_, priority);
+    }
+
     class Awaiter;
     Awaiter awaiter(detail::Strand& strand) const noexcept;
 

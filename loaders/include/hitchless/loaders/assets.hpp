@@ -2,7 +2,6 @@
 
 #include <concepts>
 #include <cstddef>
-#include <initializer_list>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -75,13 +74,20 @@ public:
 
     /// Loads any range of strings, which is copied. The first few hundred start now, and the rest
     /// under the budget.
-    template <class T, class Paths = std::initializer_list<std::string_view>>
+    template <class T, class Paths>
     [[nodiscard("dropping the batch cancels its loads")]]
     detail::MarkedFor<Batch<T>, Paths> load_all(Paths&& paths,
                                                 Priority priority = Priority::normal) {
         detail::PathList list;
         for (auto&& path : paths) list.add(path);
-        return Batch<T>(request_all(detail::asset_type<T>, std::move(list), priority));
+        return load_all<T>(std::move(list), priority);
+    }
+
+    /// The same for paths in braces: `load_all<Image>({"sky.png", name})`.
+    template <class T>
+    [[nodiscard("dropping the batch cancels its loads")]]
+    Batch<T> load_all(detail::PathList&& paths, Priority priority = Priority::normal) {
+        return Batch<T>(request_all(detail::asset_type<T>, std::move(paths), priority));
     }
 
     /// Says how to load `T`, in place of any `static Result<T> T::decode(AssetFile&)`.

@@ -32,9 +32,13 @@ struct AnyFinished {
 template <class T>
 class Batch {
 public:
+    /// No batch: only `valid()` and assignment may be used.
+    Batch() = default;
+
     /// For the library.
     explicit Batch(std::shared_ptr<detail::BatchState> state) noexcept : state_(std::move(state)) {}
 
+    bool valid() const noexcept { return state_ != nullptr; }
     std::size_t size() const noexcept { return state().size(); }
 
     /// How many have loaded or failed.
@@ -58,7 +62,7 @@ public:
         return assets;
     }
 
-    /// `result()`, which leaves this batch empty.
+    /// `result()`, which leaves this batch not `valid()`.
     Result<std::vector<Asset<T>>> take() { return Batch(std::move(*this)).result(); }
 
     /// Gives away the next load to finish, or nothing once all are given away, so that a long
@@ -84,7 +88,7 @@ private:
     }
 
     detail::BatchState& state() const noexcept {
-        if (!state_) detail::misuse("this batch is empty: it was moved or taken");
+        if (!state_) detail::misuse("this batch is empty: it was moved, taken or never assigned");
         return *state_;
     }
 

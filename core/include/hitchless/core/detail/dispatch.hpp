@@ -68,6 +68,10 @@ protected:
 /// Any thread. `work` runs in a tick that begins after this call.
 void deliver(Dispatcher& dispatcher, MainWork& work) noexcept;
 
+/// Main thread. Sets the priority of `work`, and moves it if it is queued. No other thread may set
+/// its priority, though one may be delivering it.
+void reprioritize(Dispatcher& dispatcher, MainWork& work, Priority priority) noexcept;
+
 /// Any thread.
 void submit(Dispatcher& dispatcher, Job& job) noexcept;
 

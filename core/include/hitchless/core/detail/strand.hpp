@@ -14,6 +14,7 @@
 
 namespace hitchless::detail {
 
+class MainWork;
 struct Join;
 struct Schedule;
 struct Strand;
@@ -130,6 +131,7 @@ struct Strand final : Waiter, ListNode<Membership>, Pooled {
     union {
         Condition* condition;   ///< While `wait` is `condition`.
         Join* join;             ///< While `wait` is `join`.
+        MainWork* turn;         ///< While `wait` is `budget`.
         const char* awaited{};  ///< While `wait` is `signal`; for the inspector.
     };
 

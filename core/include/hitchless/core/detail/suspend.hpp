@@ -21,6 +21,8 @@ void wait_for_end_of_frame(Strand& strand) noexcept;
 
 /// Queues `turn` behind the budgeted work; running it should wake the strand.
 void wait_for_budget(Strand& strand, MainWork& turn) noexcept;
+/// Moves the turns for which `strand` and its branches are waiting.
+void reprioritize_turns(Strand& strand, Priority priority) noexcept;
 /// Ends a slice of budgeted work, and says whether another as long fits in this tick.
 bool budget_left(Strand& strand) noexcept;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -12,6 +13,12 @@ namespace hitchless::detail {
 /// Many paths in two allocations.
 class PathList {
 public:
+    /// Not a `std::initializer_list`, which GCC 12 cannot compile inside `co_await`.
+    template <std::convertible_to<std::string_view>... Paths>
+    PathList(const Paths&... paths) {
+        (add(paths), ...);
+    }
+
     void add(std::string_view path) {
         characters_ += path;
         ends_.push_back(characters_.size());

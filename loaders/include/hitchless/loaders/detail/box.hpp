@@ -41,7 +41,7 @@ public:
     std::size_t bytes() const noexcept { return bytes_; }
 
 private:
-    virtual std::optional<std::size_t> measure() const = 0;
+    virtual std::optional<std::size_t> measure() = 0;
 
     void run_on_main() override { delete this; }
     void abandon_on_main() noexcept override { delete this; }
@@ -63,9 +63,9 @@ public:
     T value;
 
 private:
-    std::optional<std::size_t> measure() const override {
-        if constexpr (requires { std::size_t{value.memory_size()}; }) {
-            return value.memory_size();
+    std::optional<std::size_t> measure() override {
+        if constexpr (requires { value.memory_size(); }) {
+            return static_cast<std::size_t>(value.memory_size());
         } else {
             return std::nullopt;
         }
