@@ -21,7 +21,12 @@ bool MainQueue::sort_some() noexcept {
 void MainQueue::wait_for_work(Duration timeout) noexcept {
     if (admitted_.occupied() != 0 || !unsorted_.empty() || !inbox_.begin_sleep()) return;
     // A producer that took the mark will post, and may do so only while this queue exists.
-    if (!wake_up_.wait_for(timeout) && !inbox_.cancel_sleep()) wake_up_.wait();
+    if (wake_up_.wait_for(timeout)) {
+        wake_up_.post();  // Taken again below, since ThreadSanitizer sees only an untimed wait.
+    } else if (inbox_.cancel_sleep()) {
+        return;
+    }
+    wake_up_.wait();
 }
 
 void MainQueue::close() noexcept {
