@@ -95,7 +95,7 @@ TEST_F(Mounts, NothingOutsideIsRead) {
     assets->mount(folder.path("content"));
     for (const std::string& path :
          {secret, "../secret"s, "..\\secret"s, "a/../../secret"s, "a/../file"s, "C:\\secret"s,
-          "./C:secret"s, "\\\\host\\share"s, ""s, "."s, "file\0x"s, std::string(5000, 'x')}) {
+          "./C:secret"s, R"(\\host\share)"s, ""s, "."s, "file\0x"s, std::string(5000, 'x')}) {
         const Load<Note> load = assets->load<Note>(path);
         EXPECT_TRUE(failed_with(load.result(), ErrorCode::invalid_argument)) << path;
     }

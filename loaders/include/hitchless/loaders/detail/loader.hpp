@@ -57,7 +57,7 @@ private:
     Task<Boxed> run_main_stage([[maybe_unused]] Box& decoded) {
         if constexpr (two_stages) {
             using Argument = std::conditional_t<std::invocable<Finish&, Staged>, Staged&&, Staged&>;
-            Staged& staged = unbox<Staged>(decoded);
+            auto& staged = unbox<Staged>(decoded);
             if constexpr (MakesTask<Finish, Argument>) {
                 auto task = finish_(static_cast<Argument>(staged));
                 co_return boxed<T>(co_await task);
