@@ -75,7 +75,7 @@ Result<Glyph> Face::measure(GlyphId id) {
         return Glyph{.advance = advance};
     }
     constexpr unsigned max_rendered_side = 0x7fff;  // Of FreeType's renderer.
-    if (slot.bitmap.width > max_rendered_side || slot.bitmap.rows > max_side) {
+    if (slot.bitmap.width > max_rendered_side || slot.bitmap.rows > max_rendered_side) {
         return fail(ErrorCode::too_large, "glyph " + std::to_string(id) + " is past " +
                                               std::to_string(max_rendered_side) + " pixels");
     }
