@@ -14,6 +14,7 @@ hitchless_add_module(core
     src/memory/frame_pool.cpp
     src/platform/change_feed_linux.cpp
     src/platform/doorbell_linux.cpp
+    src/platform/pages_posix.cpp
     src/platform/readable_file_posix.cpp
     src/platform/terminal_posix.cpp
     src/platform/threads_linux.cpp

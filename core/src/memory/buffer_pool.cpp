@@ -1,125 +1,143 @@
 #include "memory/buffer_pool.hpp"
 
 #include <algorithm>
+#include <cstdint>
 
 #include "memory/aligned_memory.hpp"
 #include "memory/poison.hpp"
+#include "platform/pages.hpp"
 
 namespace hitchless::detail {
 namespace {
 
-/// Small blocks are rounded up so that any of a class will do. For large ones that wastes too much.
-std::size_t block_size_for(std::size_t size) noexcept {
-    constexpr std::size_t page = 4096;
-    return size <= 4 * page ? size_of_class(size_class_of(size)) : (size + page - 1) / page * page;
-}
+/// Small blocks are cheap to get from the heap, so few are kept.
+constexpr std::size_t small_spare_limit = std::size_t{1} << 20;
+
+/// How far spare pages may take the pool past the most that was ever in use.
+constexpr std::size_t page_slack = std::size_t{2} << 20;
 
 }  // namespace
 
 BufferPool::BufferPool(std::shared_ptr<Dispatcher> dispatcher, std::size_t spare_limit)
-    : dispatcher_(std::move(dispatcher)), spare_limit_(spare_limit) {
+    : dispatcher_(std::move(dispatcher)),
+      spare_limit_(spare_limit),
+      page_size_(platform::page_size()) {
     frees_memory = true;
 }
 
 Result<Buffer> BufferPool::allocate(std::size_t size) {
-    if (size > largest_block) return heap_allocator().allocate(size);
-    const std::size_t block_size = block_size_for(size);
-    std::span<std::byte> block = take_spare(block_size);
-    if (block.empty()) {
-        // Room is made first, so that the heap can reuse it for this very block.
-        trim_to(count_fresh(block_size));
-        const Result<std::byte*> fresh = allocate_aligned(block_size);
-        if (!fresh) {
-            forget(block_size);
-            return fail(fresh.error());
-        }
-        block = {*fresh, block_size};
-    }
+    if (size > PTRDIFF_MAX) return out_of_memory(size);
+    const Block block = size <= largest_small
+                            ? allocate_small(size_of_class(size_class_of(size)))
+                            : allocate_large((size + page_size_ - 1) / page_size_ * page_size_);
+    if (block.empty()) return out_of_memory(size);
+    unpoison(block.data(), size);
     poison(block.data() + size, block.size() - size);
     Buffer buffer(block, shared_from_this());
     buffer.truncate(size);
     return buffer;
 }
 
+BufferPool::Block BufferPool::allocate_small(std::size_t size) {
+    std::unique_lock lock(mutex_);
+    shelve(returned_.take());
+    // The latest is the likeliest to be in a cache.
+    if (Returned* spare = small_[size_class_of(size)].pop_back()) {
+        small_bytes_ -= size;
+        spare_bytes_ -= size;
+        return block_of(*spare);
+    }
+    lock.unlock();
+    const Result<std::byte*> fresh = allocate_aligned(size);
+    return fresh ? Block(*fresh, size) : Block();
+}
+
+BufferPool::Block BufferPool::allocate_large(std::size_t size) {
+    std::unique_lock lock(mutex_);
+    shelve(returned_.take());
+    Block block = pages_.take(size);
+    const bool fresh = block.empty();
+    spare_bytes_ -= block.size();
+    if (fresh) block = platform::map_pages(size);
+    pages_in_use_ += block.size();
+    peak_pages_in_use_ = std::max(peak_pages_in_use_, pages_in_use_);
+    const std::size_t room = peak_pages_in_use_ - pages_in_use_ + page_slack;
+    lock.unlock();
+    // Spares that were too short make way, so that keeping them hardly raises the program's peak.
+    if (fresh) trim_to(room);
+    return block;
+}
+
 void BufferPool::take_back(std::byte* memory, std::size_t size) noexcept {
-    unpoison(memory, sizeof(Spare));
-    poison(memory + sizeof(Spare), size - sizeof(Spare));
-    auto* spare = new (memory) Spare(size);
+    unpoison(memory, sizeof(Returned));
+    poison(memory + sizeof(Returned), size - sizeof(Returned));
+    auto* returned = new (memory) Returned(size);
     spare_bytes_ += size;
-    if (returned_.push(*spare) == Pushed::refused) return free_aligned(reclaim(*spare).data());
+    if (returned_.push(*returned) == Pushed::refused) return discard(block_of(*returned));
     // The runtime keeps this pool alive until the job has run or been abandoned.
     if (spare_bytes_ > spare_limit_ && !trim_queued_.exchange(true)) submit(*dispatcher_, *this);
 }
 
 void BufferPool::close() noexcept {
     shelve(returned_.close());
-    while (Spare* spare = by_age_.pop_front()) free_aligned(reclaim(*spare).data());
+    trim_to(0);
+    for (IntrusiveList<Returned>& spares : small_) {
+        while (Returned* spare = spares.pop_back()) discard(block_of(*spare));
+    }
 }
 
 void BufferPool::run_on_worker() noexcept {
     trim_queued_ = false;
-    trim_to(spare_limit_);
+    std::unique_lock lock(mutex_);
+    shelve(returned_.take());
+    const std::size_t room = spare_limit_ - small_bytes_;
+    lock.unlock();
+    trim_to(room);
 }
 
 void BufferPool::abandon_on_worker() noexcept {
     // `close` follows, and frees everything.
 }
 
-void BufferPool::shelve(Inbox<Spare>::Batch returned) noexcept {
+void BufferPool::shelve(Inbox<Returned>::Batch returned) noexcept {
     while (!returned.empty()) {
-        Spare& spare = returned.pop_newest();
-        by_size_[size_class_of(spare.size)].push_front(spare);
-        by_age_.push_back(spare);
+        Returned& spare = returned.pop_newest();
+        if (spare.size > largest_small) {
+            pages_in_use_ -= spare.size;
+            pages_.add(block_of(spare));
+        } else if (small_bytes_ + spare.size <= std::min(small_spare_limit, spare_limit_)) {
+            small_bytes_ += spare.size;
+            small_[size_class_of(spare.size)].push_back(spare);
+        } else {
+            discard(block_of(spare));
+        }
     }
 }
 
-std::span<std::byte> BufferPool::reclaim(Spare& spare) noexcept {
-    const std::size_t size = spare.size;
-    spare_bytes_ -= size;
-    std::destroy_at(&spare);
-    unpoison(&spare, size);
-    return {reinterpret_cast<std::byte*>(&spare), size};
-}
-
-std::span<std::byte> BufferPool::take_spare(std::size_t size) {
-    const std::scoped_lock lock(mutex_);
-    shelve(returned_.take());
-    // The latest come first, as the likeliest to be in a cache.
-    int tries = 16;
-    for (Spare& spare : by_size_[size_class_of(size)]) {
-        if (spare.size >= size && spare.size - size <= size / 16) return reclaim(spare);
-        if (--tries == 0) break;
+/// Of spare pages. They are unmapped outside the lock, since that is slow.
+void BufferPool::trim_to(std::size_t spare_bytes) noexcept {
+    const std::size_t kept = spare_bytes / page_size_ * page_size_;
+    for (std::unique_lock lock(mutex_); pages_.bytes() > kept; lock.lock()) {
+        const Block run = pages_.take_least_useful(pages_.bytes() - kept);
+        lock.unlock();
+        spare_bytes_ -= run.size();
+        unpoison(run.data(), run.size());
+        platform::unmap_pages(run);
     }
-    return {};
 }
 
-/// Counts a fresh block, and returns how much may stay spare beside it.
-std::size_t BufferPool::count_fresh(std::size_t fresh_bytes) {
-    const std::scoped_lock lock(mutex_);
-    owned_bytes_ += fresh_bytes;
-    const std::size_t in_use = owned_bytes_ - spare_bytes_;
-    peak_in_use_ = std::max(peak_in_use_, in_use);
-    constexpr std::size_t slack = std::size_t{2} << 20;
-    return peak_in_use_ - in_use + slack;
+/// For a block as it was allocated, which its size tells the origin of.
+void BufferPool::discard(Block block) noexcept {
+    spare_bytes_ -= block.size();
+    unpoison(block.data(), block.size());
+    if (block.size() <= largest_small) return free_aligned(block.data());
+    platform::unmap_pages(block);
 }
 
-void BufferPool::forget(std::size_t fresh_bytes) {
-    const std::scoped_lock lock(mutex_);
-    owned_bytes_ -= fresh_bytes;
-    peak_in_use_ = owned_bytes_ - spare_bytes_;
-}
-
-void BufferPool::trim_to(std::size_t spare_bytes) {
-    while (std::byte* block = take_excess(spare_bytes)) free_aligned(block);
-}
-
-std::byte* BufferPool::take_excess(std::size_t spare_bytes) {
-    const std::scoped_lock lock(mutex_);
-    shelve(returned_.take());
-    if (spare_bytes_ <= spare_bytes || by_age_.empty()) return nullptr;
-    Spare& oldest = *by_age_.pop_front();
-    owned_bytes_ -= oldest.size;
-    return reclaim(oldest).data();
+BufferPool::Block BufferPool::block_of(Returned& returned) noexcept {
+    const Block block(reinterpret_cast<std::byte*>(&returned), returned.size);
+    std::destroy_at(&returned);
+    return block;
 }
 
 }  // namespace hitchless::detail

@@ -1,43 +1,80 @@
+#include <array>
+#include <cstring>
+#include <random>
 #include <thread>
 
 #include "memory/size_classes.hpp"
-#include "support/allocations.hpp"
+#include "runtime_parts.hpp"
 #include "support/world.hpp"
 
 namespace hitchless::test {
 namespace {
 
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
 class Buffers : public World {
 public:
-    /// How many of `count` buffers of `size`, held at once, had to come from the heap.
-    std::size_t fresh_among(std::size_t count, std::size_t size) {
+    /// Made on the worker, and released when the result is dropped.
+    std::vector<Buffer> allocate(std::size_t count, std::size_t size) {
         return *finish(runtime.run([&] {
-            std::vector<Result<Buffer>> held;
-            held.reserve(count);
-            const std::size_t before = allocations_so_far();
-            while (held.size() < count) held.push_back(runtime.buffers().allocate(size));
-            return allocations_so_far() - before;
+            std::vector<Buffer> buffers;
+            while (buffers.size() < count) buffers.push_back(*runtime.buffers().allocate(size));
+            return buffers;
         }));
     }
+
+    std::size_t spare_bytes() const { return runtime.parts().buffers->spare_bytes(); }
 };
 
-TEST_F(Buffers, AreReusedForSimilarSizes) {
-    EXPECT_EQ(fresh_among(3, 1000), 3);
-    EXPECT_EQ(fresh_among(4, 1010), 1);
+TEST_F(Buffers, SmallOnesAreReusedForSimilarSizes) {
+    allocate(3, 1000);
+    EXPECT_EQ(spare_bytes(), 3 * 1024);
+    const std::vector<Buffer> held = allocate(2, 1010);
+    EXPECT_EQ(spare_bytes(), 1024);
+}
+
+TEST_F(Buffers, LargeOnesSplitAndMergeToServeAnySize) {
+    const std::byte* first = allocate(1, 16 * mebibyte)[0].data();
+    EXPECT_EQ(allocate(16, mebibyte)[0].data(), first);
+    EXPECT_EQ(allocate(1, 16 * mebibyte)[0].data(), first);
+    EXPECT_EQ(spare_bytes(), 16 * mebibyte);
 }
 
 TEST_F(Buffers, AreFreedBeyondTheLimit) {
-    const std::size_t quarter = RuntimeOptions().spare_buffer_bytes / 4;
-    EXPECT_EQ(fresh_among(10, quarter), 10);
+    allocate(10, 16 * mebibyte);
     drain_worker();
-    EXPECT_EQ(fresh_among(10, quarter), 6);
+    EXPECT_EQ(spare_bytes(), RuntimeOptions().spare_buffer_bytes);
 }
 
-TEST_F(Buffers, OfOneSizeMakeWayForThoseOfAnother) {
-    constexpr std::size_t megabyte = std::size_t{1} << 20;
-    EXPECT_EQ(fresh_among(16, megabyte), 16);
-    EXPECT_EQ(fresh_among(2, 4 * megabyte), 2);
-    EXPECT_EQ(fresh_among(16, megabyte), 6) << "8 MiB were needed, and 2 MiB are slack";
+TEST_F(Buffers, SparesThatAreTooShortMakeWay) {
+    allocate(1, 16 * mebibyte);
+    const std::vector<Buffer> held = allocate(1, 17 * mebibyte);
+    EXPECT_EQ(spare_bytes(), 2 * mebibyte);
+}
+
+TEST_F(Buffers, OfRandomSizesNeverOverlap) {
+    const auto churn = [&] {
+        std::mt19937 random(4);
+        std::array<Buffer, 16> held;
+        std::size_t overwritten = 0;
+        for (int step = 0; step < 600; ++step) {
+            const std::size_t slot = random() % held.size();
+            const std::string_view old = held[slot].text();
+            overwritten += old == std::string(old.size(), static_cast<char>(slot)) ? 0U : 1U;
+            held[slot] = *runtime.buffers().allocate(1 + random() % 300'000);
+            std::memset(held[slot].data(), static_cast<int>(slot), held[slot].size());
+        }
+        return overwritten;
+    };
+    EXPECT_EQ(finish(runtime.run(churn)), 0);
+}
+
+TEST_F(Buffers, MoreThanThereIsGivesAnError) {
+    for (const std::size_t size : {SIZE_MAX, SIZE_MAX / 4}) {
+        EXPECT_TRUE(
+            failed_with(finish(runtime.run([&] { return runtime.buffers().allocate(size); })),
+                        ErrorCode::too_large, "out of memory"));
+    }
 }
 
 TEST_F(Buffers, AreAlignedAndExactlyAsLongAsAsked) {
