@@ -12,7 +12,7 @@ struct CodeText {
     std::string stock_message;
 };
 
-const CodeText& text_of(ErrorCode code) noexcept {
+const CodeText& text_of(ErrorCode code) {
     // Never destroyed, so that errors can be read from the destructors of a game's globals.
     static const auto& texts = *new std::array{
         CodeText{"cancelled", "cancelled"},

@@ -1,9 +1,11 @@
 #include <hitchless/core/detail/future_state.hpp>
 
+#include "reporting.hpp"
+
 namespace hitchless::detail {
 
 const Error& already_taken_error() noexcept {
-    static const Error& error = *new Error(
+    static const Error& error = lasting_error(
         ErrorCode::invalid_argument,
         "another waiter took this future's value, which cannot be copied; share it through a "
         "std::shared_ptr or read it with result()");

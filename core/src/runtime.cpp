@@ -46,7 +46,9 @@ Result<> Runtime::block_until(const std::function<bool()>& done) {
 
 void Runtime::wait_for_work(Duration timeout) {
     if (parts_->runner.ticking()) detail::misuse("wait_for_work() was called from inside a tick");
-    dispatcher_->to_main.wait_for_work(to_duration(timeout));
+    // Each wake-up costs a busy worker a system call and perhaps its core, so results then gather.
+    const Duration gathering = std::chrono::microseconds(dispatcher_->workers_busy() ? 500 : 0);
+    dispatcher_->to_main.wait_for_work(to_duration(timeout), gathering);
 }
 
 Duration Runtime::time() const noexcept {

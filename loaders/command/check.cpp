@@ -121,7 +121,9 @@ void print_as_text(const Findings& findings) {
 }  // namespace
 
 Exit check(const CheckArguments& arguments) {
-    Runtime runtime({.workers = arguments.workers, .slow_step = Duration::zero()});
+    Runtime runtime({.workers = arguments.workers,
+                     .worker_priority = WorkerPriority::normal,
+                     .slow_step = Duration::zero()});
     Assets assets(runtime, {.cache_bytes = 0});
     Result<Paths> paths = mount_and_list(runtime, assets, arguments.path);
     if (!paths) return report(paths.error());

@@ -91,7 +91,8 @@ private:
         const bool root_replaced = event.wd == parent_watch_ && (event.mask & arrivals) != 0 &&
                                    root_.ends_with('/' + name);
         if (root_replaced || (event.mask & IN_Q_OVERFLOW) != 0) {
-            rewatch("");
+            forget("");
+            watch_if_possible("");
             return hook("", Change::made);
         }
         if ((event.mask & IN_IGNORED) != 0) folders_.erase(event.wd);
@@ -104,20 +105,28 @@ private:
         for (const std::string& path : paths) {
             const bool is_folder = (event.mask & IN_ISDIR) != 0;
             if (is_folder && (event.mask & (arrivals | departures)) == 0) continue;
-            std::error_code ignored;
-            if (is_folder ||
-                ((event.mask & arrivals) != 0 && fs::is_directory(root_ + '/' + path, ignored))) {
-                rewatch(path);
+            if ((event.mask & arrivals) != 0 && is_folder_or_link_to_one(path)) {
+                // Only a folder that was just made is sure to replace nothing that is watched.
+                if (!is_folder || (event.mask & IN_CREATE) == 0) forget(path);
+                watch_if_possible(path);
+            } else if (is_folder && (event.mask & IN_MOVED_FROM) != 0) {
+                forget(path);
             }
             hook(path, is_being_written(event, path) ? Change::writing : Change::made);
         }
     }
 
-    void rewatch(const std::string& folder) {
-        std::erase_if(folders_, [&](const auto& known) { return is_within(known.second, folder); });
-        // If the watches have run out, the folders that have one are still served.
-        static_cast<void>(watch_tree(folder));
+    bool is_folder_or_link_to_one(const std::string& path) const {
+        std::error_code ignored;
+        return fs::is_directory(root_ + '/' + path, ignored);
     }
+
+    void forget(const std::string& folder) {
+        std::erase_if(folders_, [&](const auto& known) { return is_within(known.second, folder); });
+    }
+
+    /// If the watches have run out, the folders that have one are still served.
+    void watch_if_possible(const std::string& folder) { static_cast<void>(watch_tree(folder)); }
 
     /// A new plain file is still open, and its close will follow. A new link gets no close.
     bool is_being_written(const inotify_event& event, const std::string& path) const {

@@ -22,8 +22,10 @@ void lower_this_threads_priority() noexcept {
     // the main thread. A sandbox may refuse either call, which costs smoothness only.
     const sched_param parameters{};
     pthread_setschedparam(pthread_self(), SCHED_BATCH, &parameters);
-    constexpr int lowest_nice = 19;
-    setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), lowest_nice);
+    // About a tenth of a contended core. The lowest level saves no more frames, and starves loads.
+    constexpr int nicer_by = 10;
+    const auto thread = static_cast<id_t>(gettid());
+    setpriority(PRIO_PROCESS, thread, std::max(getpriority(PRIO_PROCESS, thread), 0) + nicer_by);
 }
 
 struct Semaphore::Native {
@@ -53,6 +55,9 @@ bool Semaphore::wait_for(Duration timeout) noexcept {
     while (sem_clockwait(&native_->semaphore, CLOCK_MONOTONIC, &deadline) != 0) {
         if (errno != EINTR) return false;
     }
+    // ThreadSanitizer does not know sem_clockwait, so the token is taken again in a way it does.
+    post();
+    wait();
     return true;
 }
 

@@ -25,12 +25,10 @@ unsigned default_worker_count() {
 /// Runs a context on a thread of its own. Destroying it stops the whole context and joins.
 class ContextThread {
 public:
-    enum class Role : bool { worker, network };
-
-    ContextThread(asio::io_context& context, Role role)
-        : context_(context), thread_([&context, role] {
-              platform::name_this_thread(role == Role::worker ? "hitchless work" : "hitchless net");
-              if (role == Role::worker) platform::lower_this_threads_priority();
+    ContextThread(asio::io_context& context, const char* name, WorkerPriority priority)
+        : context_(context), thread_([&context, name, priority] {
+              platform::name_this_thread(name);
+              if (priority != WorkerPriority::normal) platform::lower_this_threads_priority();
               const auto keep_running = asio::make_work_guard(context);
               context.run();
           }) {}
@@ -49,10 +47,10 @@ private:
 
 class Pool::Threads {
 public:
-    Threads(Dispatcher& dispatcher, unsigned workers)
+    Threads(Dispatcher& dispatcher, unsigned workers, WorkerPriority priority)
         : dispatcher_(dispatcher), listener_(dispatcher.doorbell, work_, [this] { serve(); }) {
         while (workers_.size() < workers) {
-            workers_.push_back(std::make_unique<ContextThread>(work_, ContextThread::Role::worker));
+            workers_.push_back(std::make_unique<ContextThread>(work_, "hitchless work", priority));
         }
     }
 
@@ -99,16 +97,16 @@ private:
     asio::io_context network_{1};
     asio::steady_timer heartbeat_{network_};
     NetworkLane network_lane_{dispatcher_, network_};
-    ContextThread network_thread_{network_, ContextThread::Role::network};
+    ContextThread network_thread_{network_, "hitchless net", WorkerPriority::normal};
 
     asio::io_context work_;
     platform::Doorbell::Listener listener_;
     std::vector<std::unique_ptr<ContextThread>> workers_;
 };
 
-Pool::Pool(Dispatcher& dispatcher, unsigned workers)
-    : threads_(
-          std::make_unique<Threads>(dispatcher, workers > 0 ? workers : default_worker_count())) {}
+Pool::Pool(Dispatcher& dispatcher, unsigned workers, WorkerPriority priority)
+    : threads_(std::make_unique<Threads>(dispatcher, workers > 0 ? workers : default_worker_count(),
+                                         priority)) {}
 
 Pool::~Pool() = default;
 

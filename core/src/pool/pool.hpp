@@ -4,7 +4,7 @@
 #include <memory>
 
 #include <hitchless/core/detail/dispatch.hpp>
-#include <hitchless/core/time.hpp>
+#include <hitchless/core/runtime.hpp>
 
 namespace asio {
 class io_context;
@@ -18,7 +18,7 @@ namespace hitchless::detail {
 /// Destroying the pool waits for running jobs and abandons the queued ones.
 class Pool {
 public:
-    Pool(Dispatcher& dispatcher, unsigned workers);
+    Pool(Dispatcher& dispatcher, unsigned workers, WorkerPriority priority);
     ~Pool();
 
     unsigned workers() const noexcept;

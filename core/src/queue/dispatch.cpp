@@ -1,6 +1,5 @@
-#include <cstdio>
-
 #include "queue/dispatcher.hpp"
+#include "reporting.hpp"
 
 namespace hitchless::detail {
 
@@ -47,8 +46,7 @@ void call_back(Dispatcher& dispatcher, CallRef callback) noexcept {
 void log(Dispatcher& dispatcher, LogLevel level, std::string_view message) noexcept {
     if (dispatcher.stopped) return;
     if (dispatcher.log_hook) return dispatcher.log_hook(level, message);
-    std::fprintf(stderr, "hitchless: %s: %.*s\n", level == LogLevel::error ? "error" : "warning",
-                 static_cast<int>(message.size()), message.data());
+    log_to_standard_error(level, message);
 }
 
 }  // namespace hitchless::detail

@@ -24,6 +24,9 @@ public:
     /// ringing and submitting costs no system call.
     void answer_doorbell() noexcept { ringing_.exchange(false, std::memory_order_acq_rel); }
 
+    /// Whether jobs are waiting that no worker has been free to look at. Relaxed: only a hint.
+    bool workers_busy() const noexcept { return ringing_.load(std::memory_order_relaxed); }
+
     MainQueue to_main;
     Inbox<Job> to_workers;
     Inbox<Job> to_network;

@@ -64,6 +64,9 @@ public:
     /// Consumer, while open. Acquire: pairs with `push`.
     Batch take() noexcept { return Batch(head_.exchange(nullptr, std::memory_order_acquire)); }
 
+    /// Consumer, while open. Relaxed: no item is read.
+    bool empty() const noexcept { return head_.load(std::memory_order_relaxed) == nullptr; }
+
     /// Consumer. Takes what is left, and refuses all later pushes. Release: see `push`.
     Batch close() noexcept { return Batch(head_.exchange(&closed_, std::memory_order_acq_rel)); }
 

@@ -1,5 +1,8 @@
 #include "queue/main_queue.hpp"
 
+#include <algorithm>
+#include <thread>
+
 namespace hitchless::detail {
 
 void MainQueue::admit(Budget& budget) {
@@ -18,15 +21,13 @@ bool MainQueue::sort_some() noexcept {
     return true;
 }
 
-void MainQueue::wait_for_work(Duration timeout) noexcept {
-    if (admitted_.occupied() != 0 || !unsorted_.empty() || !inbox_.begin_sleep()) return;
+void MainQueue::wait_for_work(Duration timeout, Duration undisturbed) noexcept {
+    if (admitted_.occupied() != 0 || !unsorted_.empty() || !inbox_.empty()) return;
+    undisturbed = std::min(undisturbed, timeout);
+    std::this_thread::sleep_for(undisturbed);
+    if (!inbox_.begin_sleep()) return;
     // A producer that took the mark will post, and may do so only while this queue exists.
-    if (wake_up_.wait_for(timeout)) {
-        wake_up_.post();  // Taken again below, since ThreadSanitizer sees only an untimed wait.
-    } else if (inbox_.cancel_sleep()) {
-        return;
-    }
-    wake_up_.wait();
+    if (!wake_up_.wait_for(timeout - undisturbed) && !inbox_.cancel_sleep()) wake_up_.wait();
 }
 
 void MainQueue::close() noexcept {

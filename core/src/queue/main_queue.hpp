@@ -41,7 +41,8 @@ public:
         return occupied == 0 ? nullptr : admitted_[picker_.pick(occupied)].pop_front();
     }
 
-    void wait_for_work(Duration timeout) noexcept;
+    /// Sleeps unless there is work. No push ends the first `undisturbed` of `timeout`.
+    void wait_for_work(Duration timeout, Duration undisturbed) noexcept;
 
     /// Abandons all work, now and from now on.
     void close() noexcept;

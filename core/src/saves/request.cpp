@@ -1,8 +1,7 @@
 #include "saves/request.hpp"
 
-#include <cstdio>
-
 #include "queue/dispatcher.hpp"
+#include "reporting.hpp"
 
 namespace hitchless::detail {
 namespace {
@@ -26,7 +25,7 @@ private:
         delete this;
     }
     void abandon_on_main() noexcept override {
-        std::fprintf(stderr, "hitchless: error: %s\n", message_.c_str());
+        log_to_standard_error(LogLevel::error, message_);
         delete this;
     }
 

@@ -1,7 +1,8 @@
 #include "scripts/state_table.hpp"
 
 #include <algorithm>
-#include <cstdio>
+
+#include "reporting.hpp"
 
 namespace hitchless::detail {
 
@@ -63,7 +64,7 @@ Error StateTable::unknown(std::string_view name) const {
 void StateTable::log(Dispatcher* runtime, LogLevel level, std::string_view message) const noexcept {
     if (options.log) return options.log(level, message);
     if (runtime != nullptr) return detail::log(*runtime, level, message);
-    std::fprintf(stderr, "hitchless: %.*s\n", static_cast<int>(message.size()), message.data());
+    log_to_standard_error(level, message);
 }
 
 std::shared_ptr<StateTable> make_state_table(StatesOptions options) {

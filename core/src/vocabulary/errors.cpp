@@ -1,15 +1,9 @@
 #include <hitchless/core/detail/channel_state.hpp>
 #include <hitchless/core/when_any.hpp>
 
+#include "reporting.hpp"
+
 namespace hitchless::detail {
-namespace {
-
-/// Never destroyed, so that it can be given out while the program exits.
-const Error& lasting_error(ErrorCode code, const char* message) {
-    return *new Error(code, message);
-}
-
-}  // namespace
 
 const Error& empty_race_error() noexcept {
     static const Error& error = lasting_error(

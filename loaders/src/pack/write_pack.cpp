@@ -28,7 +28,8 @@ public:
           output_(std::move(output)),
           options_(options),
           runtime_({.workers = options.workers != 0 ? options.workers
-                                                    : std::thread::hardware_concurrency()}) {}
+                                                    : std::thread::hardware_concurrency(),
+                    .worker_priority = WorkerPriority::normal}) {}
 
     Result<PackReport> pack(const std::vector<ListedFile>& files) {
         progress_.files = files.size();

@@ -23,6 +23,11 @@ TEST_F(Workers, RunBelowTheMainThreadsPriority) {
     EXPECT_GT(*finish(runtime.run(niceness)), niceness());
 }
 
+TEST_F(Workers, KeepTheirPriorityForATool) {
+    Runtime tool({.workers = 1, .worker_priority = WorkerPriority::normal});
+    EXPECT_EQ(tool.wait(tool.run(niceness)), niceness());
+}
+
 TEST_F(Workers, CannotStarveTheNetworkThread) {
     occupy_worker();
     const Promise<int> promise(runtime);

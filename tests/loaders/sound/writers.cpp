@@ -128,9 +128,9 @@ std::vector<OggPacket> encode_vorbis(const Samples& samples, std::size_t channel
     }
 
     const auto frames = static_cast<int>(samples.size() / channels);
-    float** levels = vorbis_analysis_buffer(&state, frames);
+    float** planes = vorbis_analysis_buffer(&state, frames);
     for (std::size_t index = 0; index < samples.size(); ++index) {
-        levels[index % channels][index / channels] = static_cast<float>(samples[index]) / 32768;
+        planes[index % channels][index / channels] = static_cast<float>(samples[index]) / 32768;
     }
     if (frames > 0) vorbis_analysis_wrote(&state, frames);
     vorbis_analysis_wrote(&state, 0);

@@ -21,6 +21,11 @@ namespace detail {
 struct RuntimeParts;
 }
 
+enum class WorkerPriority : bool {
+    below_main_thread,  ///< Workers get little time while other threads keep every core busy.
+    normal,             ///< For tools and servers, which have no frame to protect.
+};
+
 struct RuntimeOptions {
     /// Threads that read and decode. 0 means one per core but one, and from 2 to 16.
     unsigned workers = 0;
@@ -28,6 +33,8 @@ struct RuntimeOptions {
     /// Main-thread time per tick for work that I/O causes: completions and the tasks that they
     /// wake, posted calls, upload slices and releases. At least one step runs each tick.
     Duration budget = std::chrono::milliseconds(2);
+
+    WorkerPriority worker_priority = WorkerPriority::below_main_thread;
 
     /// The game time between resumptions from `fixed_step()`.
     Duration fixed_step = std::chrono::milliseconds(20);
