@@ -8,6 +8,7 @@
 #include <asio/posix/stream_descriptor.hpp>
 #include <sys/inotify.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "platform/change_feed.hpp"
 #include "platform/paths.hpp"
@@ -82,8 +83,8 @@ public:
     }
 
     void stop() noexcept override {
-        asio::error_code ignored;
-        static_cast<void>(stream_.close(ignored));
+        // Nothing was written, so an error from closing would mean nothing.
+        close(stream_.release());
     }
 
 private:

@@ -42,17 +42,20 @@ void Stepper::begin_tick(Duration real_now, Resumes resumes) noexcept {
 // Flattened: a short task spends as long on the calls between these functions as in them.
 [[gnu::flatten]] void Stepper::resume_due(FrameList& list) {
     const std::size_t due = list.due();
-    for (std::size_t index = 0; index < due; ++index) {
-        const FrameList::Slot slot = list[index];
-        if (slot.strand == nullptr) continue;
-        running_ = slot.strand;
-        slot.handle.resume();
+    sweeping_ = &list;
+    for (std::size_t slot = 0; slot < due; ++slot) {
+        const std::coroutine_handle<> handle = list.handle(slot);
+        if (!handle) continue;
+        sweep_slot_ = slot;
+        handle.resume();
         if (attention.load(std::memory_order_relaxed)) [[unlikely]] {
-            finish_step(slot.strand);
+            sweeping_ = nullptr;
+            finish_step(&list.strand(slot));
             resume_woken();
+            sweeping_ = &list;
         }
     }
-    running_ = nullptr;
+    sweeping_ = nullptr;
 }
 
 void Stepper::resume(Strand& strand) {
@@ -92,7 +95,7 @@ void Stepper::start_branches(Join& join) noexcept {
 
 void Stepper::cancel(Strand& root) noexcept {
     if (std::exchange(root.cancelling, true)) return;
-    if (running_ != nullptr && running_->root == &root) {
+    if (running() != nullptr && running()->root == &root) {
         attention.store(true, std::memory_order_relaxed);
     } else {
         end(root);

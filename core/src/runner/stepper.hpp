@@ -26,7 +26,7 @@ public:
 
     /// The supervisor of the task that is running now, if there is one.
     Supervisor* running_supervisor() const noexcept {
-        return running_ != nullptr ? running_->root->supervisor : nullptr;
+        return running() != nullptr ? running()->root->supervisor : nullptr;
     }
 
     /// Time before `real_now` was not spent in the next step.
@@ -55,7 +55,9 @@ public:
     void start_branches(Join& join) noexcept;
 
     /// Null between steps.
-    const Strand* running() const noexcept { return running_; }
+    const Strand* running() const noexcept {
+        return sweeping_ != nullptr ? &sweeping_->strand(sweep_slot_) : running_;
+    }
 
     /// For a spawned task that has not ended.
     void cancel(Strand& root) noexcept;
@@ -76,6 +78,8 @@ private:
     Dispatcher& dispatcher_;
     StepWatch watch_;
     Strand* running_ = nullptr;
+    const FrameList* sweeping_ = nullptr;  ///< While set, its slot stands in for `running_`.
+    std::size_t sweep_slot_ = 0;
     WaitList starting_;
     Resumes resumes_ = Resumes::all;
     WaitList woken_;

@@ -44,7 +44,8 @@ detail::Demand Assets::request(const detail::AssetType& type, std::string_view p
 
 std::shared_ptr<detail::BatchState> Assets::request_all(const detail::AssetType& type,
                                                         detail::PathList paths, Priority priority) {
-    return std::make_shared<detail::BatchLoads>(library_, type, std::move(paths), priority);
+    return {new detail::BatchLoads(library_, type, std::move(paths), priority),
+            &detail::BatchLoads::dispose};
 }
 
 void Assets::set_loader(const detail::AssetType& type, std::unique_ptr<detail::Loader> loader) {

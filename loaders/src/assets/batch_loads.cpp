@@ -6,6 +6,12 @@
 #include <hitchless/core/waits.hpp>
 
 namespace hitchless::detail {
+namespace {
+
+constexpr std::size_t loads_at_once = 256;
+constexpr std::size_t loads_per_slice = 32;
+
+}  // namespace
 
 /// Lives in the starter's frame. If a shutdown cancels that, the loads not yet started end at once.
 class BatchLoads::StartTheRest {
@@ -28,25 +34,41 @@ BatchLoads::BatchLoads(std::shared_ptr<Library> library, const AssetType& type, 
       kind_(library_->kind_of(type)),
       paths_(std::move(paths)),
       priority_(priority) {
-    constexpr std::size_t started_at_once = 256;
     // Only a request made by the running stage itself counts as its dependency.
-    start_up_to(library_->running_stage() != nullptr ? size() : started_at_once);
+    start_up_to(library_->running_stage() != nullptr ? size() : loads_at_once);
     if (members_.size() == size()) return;
     starter_ = library_->stages().start_supervised(start_in_slices(StartTheRest(*this)).unnamed(),
                                                    "load_all", *this);
 }
 
-BatchLoads::~BatchLoads() {
-    destroying_ = true;
-    starter_.cancel();
+void BatchLoads::dispose(BatchLoads* batch) {
+    std::unique_ptr<BatchLoads> owned(batch);
+    batch->destroying_ = true;
+    batch->starter_.cancel();
+    batch->drop_first(loads_at_once);
+    if (batch->members_.empty() || batch->library_->closed()) return;
+    batch->priority_ = Priority::high;
+    const std::shared_ptr<Library> library = batch->library_;
+    library->stages().start_supervised(drop_in_slices(std::move(owned)).unnamed(), "load_all",
+                                       *batch);
+}
+
+Task<> BatchLoads::drop_in_slices(std::unique_ptr<BatchLoads> batch) {
+    while (!batch->members_.empty()) {
+        co_await yield_if_over_budget();
+        batch->drop_first(loads_per_slice);
+    }
+}
+
+void BatchLoads::drop_first(std::size_t count) noexcept {
+    for (; count > 0 && !members_.empty(); --count) members_.pop_front();
 }
 
 Task<> BatchLoads::start_in_slices(StartTheRest guard) {
-    constexpr std::size_t slice = 32;
     BatchLoads& batch = guard.batch();
     while (batch.members_.size() < batch.size()) {
         co_await yield_if_over_budget();
-        batch.start_up_to(batch.members_.size() + slice);
+        batch.start_up_to(batch.members_.size() + loads_per_slice);
     }
 }
 

@@ -9,12 +9,14 @@
 
 namespace hitchless::detail {
 
-/// A batch's loads. A long batch is started in slices, so that asking for it costs no frame.
+/// A batch's loads. A long batch is started and dropped in slices, so that neither costs a frame.
 class BatchLoads final : public BatchState, StageSupervisor {
 public:
     BatchLoads(std::shared_ptr<Library> library, const AssetType& type, PathList paths,
                Priority priority);
-    ~BatchLoads() override;
+
+    /// Deletes `batch`, which takes the place of a destructor.
+    static void dispose(BatchLoads* batch);
 
     std::size_t size() const noexcept override { return paths_.size(); }
     std::size_t finished() const noexcept override { return finished_; }
@@ -41,6 +43,8 @@ private:
 
     Priority priority() const noexcept override { return priority_; }
     static Task<> start_in_slices(StartTheRest guard);
+    static Task<> drop_in_slices(std::unique_ptr<BatchLoads> batch);
+    void drop_first(std::size_t count) noexcept;
     void start_up_to(std::size_t count);
     void on_finished(Member& member) noexcept;
 

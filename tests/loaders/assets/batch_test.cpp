@@ -50,6 +50,19 @@ TEST_F(Batches, ALongOneStartsUnderTheBudgetAndStopsWhenDropped) {
     EXPECT_THAT(files->reads(), IsEmpty());
 }
 
+TEST_F(Batches, ALongOneIsReleasedWholeThoughInSlices) {
+    const std::vector<std::string> paths = write_many(1000, "");
+    ASSERT_TRUE(runtime.wait(assets->load_all<Note>(paths)));
+    tick_until([&] { return assets->usage().count == 0; });
+
+    // Also when the service goes before the slices have run.
+    const auto token = std::make_shared<int>();
+    assets->add_loader<std::shared_ptr<int>>([&](AssetFile&) { return token; });
+    ASSERT_TRUE(runtime.wait(assets->load_all<std::shared_ptr<int>>(paths)));
+    assets.reset();
+    EXPECT_EQ(token.use_count(), 1);
+}
+
 TEST_F(Batches, GiveEachLoadAwayOnceSoThatItIsReleasedAfterUse) {
     const Batch<Note> batch = assets->load_all<Note>(write_many(600, "text"));
     std::multiset<std::string> seen;

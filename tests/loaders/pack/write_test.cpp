@@ -52,7 +52,8 @@ TEST_F(WritePack, KeepsFilesThatEndAtOrNearTheEdgeOfAChunkOrPiece) {
 
 TEST_F(WritePack, GivesTheSameBytesForAnyWorkersOrderAndTimes) {
     const auto write = [&](unsigned number) {
-        content.write(std::to_string(number) + ".ppm", ppm_of(200, number * 9, noise(3, number)));
+        content.write(std::to_string(number) + ".ppm",
+                      ppm_of(200, std::size_t{number} * 9, noise(3, number)));
     };
     for (const PackCodec codec : {PackCodec::lz4, PackCodec::zstd}) {
         for (unsigned number = 1; number <= 40; ++number) write(number);
