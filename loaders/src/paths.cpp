@@ -5,6 +5,10 @@
 namespace hitchless::detail {
 namespace {
 
+/// glibc puts off merging freed blocks that are smaller than this, and then does thousands in one
+/// call: a millisecond in the middle of some tick after a level is released.
+constexpr std::size_t least_path_capacity = 128;
+
 enum class Climbing : bool { refused, allowed };
 
 bool is_separator(char character) noexcept {
@@ -27,7 +31,7 @@ Result<std::string> append_path(std::string result, std::string_view path, Climb
         return refuse("a path cannot hold a NUL character");
     if (is_absolute(path)) return refuse("an asset path must be relative to its mount");
 
-    result.reserve(result.size() + 1 + path.size());
+    result.reserve(std::max(result.size() + 1 + path.size(), least_path_capacity));
     while (!path.empty()) {
         const std::string_view part(path.begin(), std::ranges::find_if(path, is_separator));
         path.remove_prefix(std::min(part.size() + 1, path.size()));

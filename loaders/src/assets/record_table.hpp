@@ -47,7 +47,9 @@ private:
         std::size_t operator()(const Key& key) const noexcept { return key.hash; }
     };
 
-    using Shard = std::unordered_map<Key, Record*, StoredHash>;
+    // Pooled for the reason given at `least_path_capacity`.
+    using Shard = std::unordered_map<Key, Record*, StoredHash, std::equal_to<>,
+                                     PoolAllocator<std::pair<const Key, Record*>>>;
 
     /// One big table would spend a whole frame's budget each time that it grew.
     static constexpr std::size_t shard_count = 64;
