@@ -13,7 +13,8 @@
 namespace hitchless::detail::pack {
 namespace {
 
-constexpr int lz4_level = 6;
+/// The first level of the optimal parser, whose fewer, longer matches decode an eighth faster.
+constexpr int lz4_level = LZ4HC_CLEVEL_OPT_MIN;
 constexpr int zstd_level = 7;
 
 /// A chunk is stored raw unless compressing saves one byte in this many.
