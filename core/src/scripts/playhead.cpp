@@ -21,6 +21,10 @@ bool Playhead::perform(CallRef call) noexcept {
     return !machine_of(*this).interrupted();
 }
 
+void Playhead::fail_for_misuse(const char* message) {
+    machine_of(*this).fail_with({ErrorCode::invalid_argument, message});
+}
+
 void Playhead::fail_with_current_exception() noexcept {
     machine_of(*this).fail_with(error_from(std::current_exception()));
 }

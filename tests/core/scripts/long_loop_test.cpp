@@ -44,6 +44,25 @@ TEST_F(LongLoops, ACheckpointKeepsTheRecordToOnePassAndCarriesItsVariables) {
     EXPECT_THAT(logged, IsEmpty());
 }
 
+TEST_F(LongLoops, ACheckpointAwaitedInTwoPlacesFailsRatherThanRestoreToTheWrongOne) {
+    play([]() -> Script<Actor> {
+        int count = 0;
+        Checkpoint pass(count);
+        for (;; ++count) {
+            co_await pass;
+            co_await say(1);
+            co_await next_frame();
+            co_await pass;
+            co_await say(2);
+        }
+    });
+    tick();
+    tick();
+    tick();
+    EXPECT_THAT(heard(), ElementsAre("1"));
+    EXPECT_THAT(logged, ElementsAre(testing::HasSubstr("two places")));
+}
+
 Script<Actor, int> long_errand(int ticks) {
     for (; ticks > 0; --ticks) {
         co_await ask(next_health);

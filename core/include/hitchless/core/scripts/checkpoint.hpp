@@ -27,8 +27,19 @@ class Checkpoint {
 public:
     explicit Checkpoint(Variables&... variables) noexcept : variables_(variables...) {}
 
+    /// For the library: where it is being awaited. The line is compared, and never recorded.
+    void note_line(int line) noexcept {
+        awaited_elsewhere_ = line_ != 0 && line_ != line;
+        line_ = line;
+    }
+
     /// For the library. False if the script must suspend.
     bool pass(detail::Playhead& playhead) {
+        if (awaited_elsewhere_) {
+            // A restore would go on from the first place, whichever was passed last.
+            playhead.fail_for_misuse("a Checkpoint was awaited in two places; give each its own");
+            return false;
+        }
         if (!playhead.step(tag)) return false;
         playhead.pass(mark_);
         return std::apply([&](auto&... each) { return (carry(playhead, each) && ...); },
@@ -55,6 +66,8 @@ private:
 
     std::tuple<Variables&...> variables_;
     detail::LoopMark mark_;
+    int line_ = 0;
+    bool awaited_elsewhere_ = false;
 };
 
 }  // namespace hitchless

@@ -134,7 +134,7 @@ struct ScriptPromise : ScriptReturn<T>, Pooled {
     void unhandled_exception() const noexcept { this->playhead->fail_with_current_exception(); }
 
     template <class Awaited>
-    auto await_transform(Awaited&& awaited) const {
+    auto await_transform(Awaited&& awaited, [[maybe_unused]] int line = __builtin_LINE()) const {
         static_assert(
             requires { awaiter_for<Context>(*this->playhead, awaited); },
             "A script awaits only what can be saved: act, ask, delay, steady_delay, "
@@ -142,6 +142,7 @@ struct ScriptPromise : ScriptReturn<T>, Pooled {
             "takes the context, a Checkpoint, or a Script of the same context. Start "
             "anything else inside act, and wait for its outcome with until.");
         refuse_fragile_temporary<Awaited>();
+        if constexpr (requires { awaited.note_line(line); }) awaited.note_line(line);
         return awaiter_for<Context>(*this->playhead, awaited);
     }
 };

@@ -119,6 +119,7 @@ struct Playhead {
 
     /// Fails the machine with the exception that is being handled.
     void fail_with_current_exception() noexcept;
+    void fail_for_misuse(const char* message);
 
     void record(std::span<const std::byte> bytes);
     /// False if the record has fewer bytes left.
