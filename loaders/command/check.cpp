@@ -50,7 +50,10 @@ Result<Paths> mount_and_list(Runtime& runtime, Assets& assets, const std::string
     }
     if (mounted.error().code() != ErrorCode::unsupported) return fail(mounted.error());
     const std::filesystem::path file = std::filesystem::absolute(detail::native_path(path));
-    if (file.extension() == ".zip" || file.extension() == ".pack") return fail(mounted.error());
+    const std::string extension = detail::fold_case(detail::utf8_path(file.extension()));
+    if (extension == ".zip" || extension == ".pack" || extension == ".pak") {
+        return fail(mounted.error());
+    }
     assets.mount(detail::utf8_path(file.parent_path()));
     return Paths{detail::utf8_path(file.filename())};
 }

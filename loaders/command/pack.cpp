@@ -1,12 +1,28 @@
 #include <cstdio>
+#include <filesystem>
+#include <fstream>
 
 #include <hitchless/loaders/pack.hpp>
 
 #include "commands.hpp"
 #include "output.hpp"
+#include "pack/format.hpp"
+#include "paths.hpp"
 
 namespace hitchless::command {
 namespace {
+
+/// Whether writing `output` would destroy a file that is neither a pack nor named like one.
+bool holds_something_else(const std::string& output) {
+    const std::filesystem::path path = detail::native_path(output);
+    std::error_code ignored;
+    if (path.extension() == ".pack" || !std::filesystem::is_regular_file(path, ignored))
+        return false;
+    std::string start(detail::pack::signature.size(), '\0');
+    std::ifstream file(path, std::ios::binary);
+    file.read(start.data(), std::ssize(start));
+    return file.gcount() > 0 && start != detail::pack::signature;
+}
 
 Result<PackReport> pack_with_progress(const PackArguments& arguments) {
     ProgressBar bar;
@@ -22,6 +38,10 @@ Result<PackReport> pack_with_progress(const PackArguments& arguments) {
 }  // namespace
 
 Exit pack(const PackArguments& arguments) {
+    if (holds_something_else(arguments.output)) {
+        return report({ErrorCode::invalid_argument,
+                       arguments.output + ": this is not a pack; delete it or name another file"});
+    }
     const Result<PackReport> packed = pack_with_progress(arguments);
     if (!packed) return report(packed.error());
     for (const Error& cause : packed->not_cooked) {

@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <thread>
 
+#include <utf8.h>
+
 #include <hitchless/core/atomic_file.hpp>
 #include <hitchless/core/files.hpp>
 #include <hitchless/core/runtime.hpp>
@@ -63,6 +65,10 @@ private:
                         order.location +
                             ": no load could name this file, as its path holds a "
                             "backslash or starts like a drive; rename it");
+        }
+        if (!utf8::is_valid(file.path.begin(), file.path.end())) {
+            return fail(ErrorCode::invalid_argument,
+                        order.location + ": the name is not UTF-8; rename it");
         }
         if (order.cook || file.size <= piece_size) return submit(std::move(order), true);
 
@@ -171,7 +177,7 @@ Result<PackReport> write_pack(const std::string& folder, const std::string& outp
     if (!fs::is_directory(native_path(folder), ignored)) {
         return fail(ErrorCode::not_found, folder + ": there is no such folder to pack");
     }
-    if (fs::is_directory(native_path(output), ignored)) {
+    if (output.ends_with('/') || fs::is_directory(native_path(output), ignored)) {
         return fail(ErrorCode::invalid_argument,
                     output + ": this is a folder; name a file to write");
     }

@@ -60,7 +60,11 @@ Result<std::unique_ptr<Archive>> archive_at(const std::string& path) {
         return fail(read.error());
     }
     if (start == pack::signature) return std::make_unique<PackSource>(path, std::move(reader));
-    if (start.starts_with("PK")) return std::make_unique<ZipSource>(path, std::move(reader));
+    // The third byte of a zip's record is from 1 to 8, which tells it from text.
+    if (start.starts_with("PK") &&
+        (start.size() == 2 || static_cast<unsigned char>(start[2]) <= 8)) {
+        return std::make_unique<ZipSource>(path, std::move(reader));
+    }
     return fail(ErrorCode::unsupported, "it is not a folder, a zip or a pack");
 }
 

@@ -53,10 +53,12 @@ public:
     }
 
     Result<> read(const ZipEntry& entry, Form form, std::span<std::byte> destination) override {
+        last_read_size_ = 0;
         const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
             zip_fopen_index(archive_, entry.index, form == Form::as_stored ? ZIP_FL_COMPRESSED : 0),
             zip_fclose);
         if (!file) return explain(zip_get_error(archive_));
+        if (Result<> named = check_name(entry); !named) return named;
 
         const zip_int64_t count = zip_fread(file.get(), destination.data(), destination.size());
         std::byte spare{};
@@ -69,6 +71,25 @@ public:
     }
 
 private:
+    /// No CRC covers a name, but the entry's own header repeats it. libzip does not say where that
+    /// is, but opening an entry reads only the two sizes that come just before the name.
+    Result<> check_name(const ZipEntry& entry) {
+        const char* raw = zip_get_name(archive_, entry.index, ZIP_FL_ENC_RAW);
+        if (raw == nullptr) return explain(zip_get_error(archive_));
+        std::string listed = raw;
+        // The two may be in different encodings, which agree only on ASCII.
+        const bool is_ascii =
+            std::ranges::none_of(listed, [](char letter) { return (letter & 0x80) != 0; });
+        if (!is_ascii || last_read_size_ != 4) return {};
+        std::string own(std::min<std::uint64_t>(listed.size(), reader_.size() - last_read_end_), 0);
+        Result<> fetched = reader_.read(last_read_end_, std::as_writable_bytes(std::span(own)));
+        if (!fetched) return fetched;
+        std::ranges::replace(listed, '\\', '/');
+        std::ranges::replace(own, '\\', '/');
+        if (own == listed) return {};
+        return fail(ErrorCode::corrupt, "the zip is damaged: the entry's two names differ");
+    }
+
     ZipEntry::Obstacle obstacle_of(const zip_stat_t& claims) {
         using enum ZipEntry::Obstacle;
         if (claims.encryption_method != ZIP_EM_NONE) return encrypted;
@@ -124,6 +145,8 @@ private:
             return -1;
         }
         position_ += size;
+        last_read_end_ = position_;
+        last_read_size_ = size;
         return static_cast<zip_int64_t>(size);
     }
 
@@ -144,6 +167,8 @@ private:
 
     const RangeReader& reader_;
     std::uint64_t position_ = 0;
+    std::uint64_t last_read_end_ = 0;
+    std::uint64_t last_read_size_ = 0;
     std::optional<Error> read_error_;
     std::unique_lock<std::mutex> time_zone_lock_{time_zone_mutex, std::defer_lock};
     zip_error_t error_{};

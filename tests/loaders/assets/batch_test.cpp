@@ -56,7 +56,7 @@ TEST_F(Batches, ALongOneIsReleasedWholeThoughInSlices) {
     tick_until([&] { return assets->usage().count == 0; });
 
     // Also when the service goes before the slices have run.
-    const auto token = std::make_shared<int>();
+    auto token = std::make_shared<int>();
     assets->add_loader<std::shared_ptr<int>>([&](AssetFile&) { return token; });
     ASSERT_TRUE(runtime.wait(assets->load_all<std::shared_ptr<int>>(paths)));
     assets.reset();

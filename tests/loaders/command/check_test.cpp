@@ -136,5 +136,11 @@ TEST(Check, ExplainsAMissingPathOrAWrongCommandLine) {
     EXPECT_EQ(run_command({"--help"}).status, 0);
 }
 
+TEST(Check, TakesNoDamagedArchiveForAnAssetAndNoTextForAnArchive) {
+    const TemporaryFolder folder;
+    EXPECT_EQ(run_command({"check", folder.write("MOD.ZIP", "junk")}).status, 1);
+    EXPECT_EQ(run_command({"check", folder.write("a.txt", "PKG list")}).status, 0);
+}
+
 }  // namespace
 }  // namespace hitchless::test

@@ -65,5 +65,11 @@ TEST_F(PackCommand, FailsWithThePathAndTheCause) {
     EXPECT_THAT(listed.errors, HasSubstr("a.ppm: it is not a folder, a zip or a pack"));
 }
 
+TEST_F(PackCommand, DoesNotReplaceAFileThatIsNotAPack) {
+    const std::string notes = disk.write("notes.txt", "a day's work");
+    EXPECT_EQ(run_command({"pack", disk.path("content"), notes}).status, 1);
+    EXPECT_EQ(contents_of(notes), "a day's work");
+}
+
 }  // namespace
 }  // namespace hitchless::test

@@ -167,5 +167,13 @@ TEST_F(WritePack, DoesNotDisturbAMountOfTheOldPack) {
     EXPECT_EQ(text_at(*opened(output), "a"), "later");
 }
 
+TEST_F(WritePack, RefusesANameThatIsNotUtf8AndAnOutputThatNamesAFolder) {
+    EXPECT_TRUE(failed_with(write_pack(content.path(), outside.path("new") + '/'),
+                            ErrorCode::invalid_argument, "folder"));
+    content.write("caf\xE9", "");
+    EXPECT_TRUE(failed_with(pack(), ErrorCode::invalid_argument, "UTF-8"));
+    expect_old_output();
+}
+
 }  // namespace
 }  // namespace hitchless::test

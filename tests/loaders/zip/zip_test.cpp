@@ -178,5 +178,12 @@ TEST_F(Zip, MakesReadersWaitOnceItsHandlesAreAllLent) {
     }
 }
 
+TEST_F(Zip, RefusesAnEntryThatDamageHasRenamed) {
+    std::string bytes = zip_of({{"tile0", "grass"}, {"tile1", "water"}});
+    bytes[bytes.rfind("tile1") + 4] = '0';
+    ASSERT_TRUE(succeeded(open_bytes(bytes)));
+    EXPECT_TRUE(failed_with(read(*zip, "tile0"), ErrorCode::corrupt, "names differ"));
+}
+
 }  // namespace
 }  // namespace hitchless::test

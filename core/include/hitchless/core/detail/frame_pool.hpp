@@ -94,7 +94,7 @@ struct PoolAllocator {
         if constexpr (over_aligned) {
             ::operator delete(block, std::align_val_t{alignof(T)});
         } else {
-            free_frame(block, bytes(count));
+            free_frame(static_cast<void*>(block), bytes(count));
         }
     }
 
