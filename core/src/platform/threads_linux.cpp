@@ -22,7 +22,7 @@ void lower_this_threads_priority() noexcept {
     // the main thread. A sandbox may refuse either call, which costs smoothness only.
     const sched_param parameters{};
     pthread_setschedparam(pthread_self(), SCHED_BATCH, &parameters);
-    // About a tenth of a contended core. The lowest level saves no more frames, and starves loads.
+    // About a tenth of a contended core. Lower saves a few more frames, but starves loads.
     constexpr int nicer_by = 10;
     const auto thread = static_cast<id_t>(gettid());
     setpriority(PRIO_PROCESS, thread, std::max(getpriority(PRIO_PROCESS, thread), 0) + nicer_by);
