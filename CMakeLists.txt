@@ -3,6 +3,7 @@ project(hitchless VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Async I/O and content loading for games")
 
 option(HITCHLESS_BUILD_LOADERS "Build hitchless::loaders" ON)
+option(HITCHLESS_BUILD_NET "Build hitchless::net" ON)
 option(HITCHLESS_BUILD_COMMAND "Build the hitchless command" ${PROJECT_IS_TOP_LEVEL})
 option(HITCHLESS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HITCHLESS_BUILD_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
@@ -21,6 +22,9 @@ include(HitchlessTargets)
 add_subdirectory(core)
 if(HITCHLESS_BUILD_LOADERS)
     add_subdirectory(loaders)
+endif()
+if(HITCHLESS_BUILD_NET)
+    add_subdirectory(net)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

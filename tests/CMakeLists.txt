@@ -8,15 +8,19 @@ target_link_libraries(hitchless_test_support PUBLIC hitchless::core GTest::gmock
 target_compile_definitions(hitchless_test_support PUBLIC
     HITCHLESS_SHARED_FOLDER="${PROJECT_SOURCE_DIR}/../shared")
 
-# hitchless_add_tests(<label> SOURCES ... [LIBRARIES ...]) defines the program <label>_tests.
-function(hitchless_add_tests label)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
-    hitchless_add_program(${label}_tests SOURCES ${arg_SOURCES}
+# hitchless_add_tests(<name> SOURCES ... [LIBRARIES ...] [LABEL ...]) defines the program
+# <name>_tests. CTest labels its tests with LABEL, or else <name>.
+function(hitchless_add_tests name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LIBRARIES")
+    if(NOT arg_LABEL)
+        set(arg_LABEL ${name})
+    endif()
+    hitchless_add_program(${name}_tests SOURCES ${arg_SOURCES}
                           LIBRARIES hitchless_test_support ${arg_LIBRARIES})
     # Tests compile twice as fast this way, and the library under test is still optimised.
-    target_compile_options(${label}_tests PRIVATE $<$<CONFIG:Release>:$<$<NOT:$<BOOL:${MSVC}>>:-Og>>)
-    gtest_discover_tests(${label}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                         NO_PRETTY_VALUES PROPERTIES LABELS ${label})
+    target_compile_options(${name}_tests PRIVATE $<$<CONFIG:Release>:$<$<NOT:$<BOOL:${MSVC}>>:-Og>>)
+    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                         NO_PRETTY_VALUES PROPERTIES LABELS ${arg_LABEL})
 endfunction()
 
 # hitchless_add_refusal(<name> <source> <words>) checks that <source>, with the macro <name> defined,
@@ -36,4 +40,7 @@ add_subdirectory(core)
 if(HITCHLESS_BUILD_LOADERS)
     add_subdirectory(loaders)
     add_subdirectory(package)
+endif()
+if(HITCHLESS_BUILD_NET)
+    add_subdirectory(net)
 endif()

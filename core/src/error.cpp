@@ -24,6 +24,12 @@ const CodeText& text_of(ErrorCode code) {
         CodeText{"unsupported", "not supported"},
         CodeText{"too_large", "too large"},
         CodeText{"exception", "an exception was thrown"},
+        CodeText{"offline", "the server cannot be reached"},
+        CodeText{"tls", "the secure connection failed"},
+        CodeText{"status", "the server answered with a failure"},
+        CodeText{"unauthorized", "not signed in"},
+        CodeText{"conflict", "changed by another writer"},
+        CodeText{"rejected", "refused by the server"},
     };
     return texts.at(static_cast<std::size_t>(code));
 }
@@ -37,12 +43,20 @@ std::string_view to_string(ErrorCode code) noexcept {
 Error::Error(ErrorCode code, std::string message)
     : code_(code), message_(std::make_shared<const std::string>(std::move(message))) {}
 
+Error Error::from_status(int status, std::string message) {
+    Error error(ErrorCode::status, std::move(message));
+    error.status_ = status;
+    return error;
+}
+
 const std::string& Error::message() const noexcept {
     return message_ ? *message_ : text_of(code_).stock_message;
 }
 
 Error Error::about(std::string_view subject) const {
-    return {code_, std::string(subject) + ": " + message()};
+    Error error(code_, std::string(subject) + ": " + message());
+    error.status_ = status_;
+    return error;
 }
 
 void detail::misuse(const char* message) noexcept {

@@ -20,6 +20,12 @@ enum class ErrorCode : std::uint8_t {
     unsupported,       ///< The data is of a kind or version that this build does not read.
     too_large,         ///< Past a stated limit, or past the memory that is left.
     exception,         ///< The game's code threw.
+    offline,           ///< The server could not be reached, or the connection broke.
+    tls,               ///< The server's certificate, or the secure connection, was refused.
+    status,            ///< The server answered with a failure: see `Error::status`.
+    unauthorized,      ///< The server does not accept the player's credentials.
+    conflict,          ///< A conditional write lost to another writer.
+    rejected,          ///< The server refuses this for good, so a retry cannot help.
 };
 
 /// The enumerator's own name, such as "not_found".
@@ -32,7 +38,13 @@ public:
     explicit Error(ErrorCode code) noexcept : code_(code) {}
     Error(ErrorCode code, std::string message);
 
+    /// An error with the code `status`.
+    static Error from_status(int status, std::string message);
+
     ErrorCode code() const noexcept { return code_; }
+
+    /// The HTTP status, such as 404, if the code is `status`. Otherwise 0.
+    int status() const noexcept { return status_; }
 
     /// Names the path or URL, where there is one, and the cause.
     const std::string& message() const noexcept;
@@ -42,6 +54,7 @@ public:
 
 private:
     ErrorCode code_;
+    int status_ = 0;
     std::shared_ptr<const std::string> message_;
 };
 

@@ -1,0 +1,13 @@
+find_package(CURL REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(SQLite3 REQUIRED)
+
+hitchless_add_module(net src/sqlite/database.cpp)
+target_link_libraries(hitchless_net
+    PUBLIC hitchless::core
+    PRIVATE CURL::libcurl SQLite::SQLite3
+            $<BUILD_INTERFACE:Asio::Asio> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+# It shares core's network thread, checksum and file access.
+target_include_directories(hitchless_net PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
+
+hitchless_unite_by_topic(hitchless_net)

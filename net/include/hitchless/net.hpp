@@ -1,0 +1,6 @@
+#pragma once
+
+#include <hitchless/core.hpp>
+#include <hitchless/net/account.hpp>
+#include <hitchless/net/backend.hpp>
+#include <hitchless/net/scores.hpp>

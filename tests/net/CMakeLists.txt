@@ -1,0 +1,1 @@
+# Each topic is a program of its own.
