@@ -1,1 +1,3 @@
+add_subdirectory(support)
+
 # Each topic is a program of its own.
