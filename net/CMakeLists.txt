@@ -10,4 +10,5 @@ target_link_libraries(hitchless_net
 # It shares core's network thread, checksum and file access.
 target_include_directories(hitchless_net PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 
+include(src/embedded/sources.cmake)
 hitchless_unite_by_topic(hitchless_net)

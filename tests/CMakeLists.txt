@@ -8,6 +8,11 @@ target_link_libraries(hitchless_test_support PUBLIC hitchless::core GTest::gmock
 target_compile_definitions(hitchless_test_support PUBLIC
     HITCHLESS_SHARED_FOLDER="${PROJECT_SOURCE_DIR}/../shared")
 
+# Tests compile twice as fast this way, and the library under test is still optimised.
+function(hitchless_compile_as_test target)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:$<$<NOT:$<BOOL:${MSVC}>>:-Og>>)
+endfunction()
+
 # hitchless_add_tests(<name> SOURCES ... [LIBRARIES ...] [LABEL ...]) defines the program
 # <name>_tests. CTest labels its tests with LABEL, or else <name>.
 function(hitchless_add_tests name)
@@ -17,8 +22,7 @@ function(hitchless_add_tests name)
     endif()
     hitchless_add_program(${name}_tests SOURCES ${arg_SOURCES}
                           LIBRARIES hitchless_test_support ${arg_LIBRARIES})
-    # Tests compile twice as fast this way, and the library under test is still optimised.
-    target_compile_options(${name}_tests PRIVATE $<$<CONFIG:Release>:$<$<NOT:$<BOOL:${MSVC}>>:-Og>>)
+    hitchless_compile_as_test(${name}_tests)
     gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                          NO_PRETTY_VALUES PROPERTIES LABELS ${arg_LABEL})
 endfunction()

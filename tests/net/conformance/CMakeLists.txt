@@ -1,0 +1,4 @@
+add_library(net_conformance OBJECT conformance.cpp)
+hitchless_enable_warnings(net_conformance)
+hitchless_compile_as_test(net_conformance)
+target_link_libraries(net_conformance PUBLIC hitchless::net hitchless_test_support)
