@@ -1,4 +1,5 @@
 add_subdirectory(support)
+include(support/nginx.cmake)
 
 # Each topic is a program of its own.
 add_subdirectory(conformance)
