@@ -1,5 +1,6 @@
 #include "support/allocations.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <new>
 
@@ -28,11 +29,35 @@ namespace {
 
 #else
 
+namespace {
+
+#ifdef _WIN32
+void* take_memory(std::size_t size, std::size_t alignment) noexcept {
+    return _aligned_malloc(size, alignment);
+}
+
+void release_memory(void* memory) noexcept {
+    _aligned_free(memory);
+}
+#else
+void* take_memory(std::size_t size, std::size_t alignment) noexcept {
+    void* memory = nullptr;
+    return posix_memalign(&memory, std::max(alignment, sizeof memory), size) == 0 ? memory
+                                                                                  : nullptr;
+}
+
+void release_memory(void* memory) noexcept {
+    std::free(memory);
+}
+#endif
+
+}  // namespace
+
 // The array and nothrow forms call these.
 void* operator new(std::size_t size, std::align_val_t alignment) {
     ++allocations;
     const auto unit = static_cast<std::size_t>(alignment);
-    if (void* memory = std::aligned_alloc(unit, size < unit ? unit : size)) return memory;
+    if (void* memory = take_memory(std::max(size, unit), unit)) return memory;
     throw std::bad_alloc();
 }
 
@@ -41,19 +66,19 @@ void* operator new(std::size_t size) {
 }
 
 void operator delete(void* memory) noexcept {
-    std::free(memory);
+    release_memory(memory);
 }
 
 void operator delete(void* memory, std::size_t /*size*/) noexcept {
-    std::free(memory);
+    release_memory(memory);
 }
 
 void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
-    std::free(memory);
+    release_memory(memory);
 }
 
 void operator delete(void* memory, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
-    std::free(memory);
+    release_memory(memory);
 }
 
 #endif

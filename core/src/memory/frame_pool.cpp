@@ -5,11 +5,9 @@
 #include "memory/poison.hpp"
 #include "memory/size_classes.hpp"
 #include "memory/slab.hpp"
+#include "platform/per_thread.hpp"
 
 namespace hitchless::detail {
-
-constinit thread_local SpareFrames spare_frames{};
-
 namespace {
 
 using Block = SpareFrames::Block;
@@ -23,19 +21,78 @@ struct LooseSpares {
     std::size_t room;
 };
 
-constinit thread_local LooseSpares loose_spares{};
+Block* take_loose(LooseSpares& loose, std::size_t size_class) noexcept {
+    Block* block = loose.lists[size_class];
+    if (block == nullptr) return nullptr;
+    unpoison(block, size_of_class(size_class));
+    loose.lists[size_class] = block->next;
+    loose.room += size_of_class(size_class);
+    return block;
+}
+
+void trim(SpareFrames& frames, LooseSpares& loose) noexcept {
+    for (std::size_t size_class = 0; size_class < std::size(frames.lists); ++size_class) {
+        while (Block* block = frames.lists[size_class]) {
+            frames.lists[size_class] = block->next;
+            frames.room += SpareFrames::size_of(size_class);
+            Slab::retire(block);
+        }
+    }
+    for (std::size_t size_class = 0; size_class < loose.lists.size(); ++size_class) {
+        while (Block* block = take_loose(loose, size_class)) ::operator delete(block);
+    }
+}
 
 /// Only a thread that allocates keeps spares: one that merely frees could never use them.
-struct SpareKeeper {
-    SpareKeeper() noexcept {
-        spare_frames.room = poisons_memory ? 0 : spare_limit;
-        loose_spares.room = spare_limit;
+class SpareKeeper {
+public:
+    SpareKeeper(SpareFrames& frames, LooseSpares& loose) noexcept : frames_(frames), loose_(loose) {
+        frames_.room = poisons_memory ? 0 : spare_limit;
+        loose_.room = spare_limit;
     }
     ~SpareKeeper() {
-        trim_frames();
-        spare_frames.room = loose_spares.room = 0;
+        trim(frames_, loose_);
+        frames_.room = loose_.room = 0;
     }
+
+private:
+    SpareFrames& frames_;
+    LooseSpares& loose_;
 };
+
+#ifdef _WIN32
+
+struct ThreadSpares {
+    SpareFrames frames{};
+    LooseSpares loose{};
+    SpareKeeper keeper{frames, loose};
+};
+
+// Shared by the threads that keep no spares. Having no room, these are never written.
+constinit SpareFrames no_frames{};
+constinit LooseSpares no_loose_spares{};
+
+LooseSpares& loose_spares() noexcept {
+    ThreadSpares* own = platform::PerThread<ThreadSpares>::find();
+    return own != nullptr ? own->loose : no_loose_spares;
+}
+
+void start_keeping_spares() {
+    platform::PerThread<ThreadSpares>::get();
+}
+
+#else
+
+LooseSpares& loose_spares() noexcept {
+    static constinit thread_local LooseSpares loose{};
+    return loose;
+}
+
+void start_keeping_spares() {
+    thread_local const SpareKeeper keeper(spare_frames(), loose_spares());
+}
+
+#endif
 
 bool is_from_a_slab(std::size_t size) noexcept {
     return !poisons_memory && size > 0 && size <= SpareFrames::largest;
@@ -50,46 +107,40 @@ void* allocate_from_new_slab(std::size_t size) {
     return last;
 }
 
-Block* take_loose(std::size_t size_class) noexcept {
-    Block* block = loose_spares.lists[size_class];
-    if (block == nullptr) return nullptr;
-    unpoison(block, size_of_class(size_class));
-    loose_spares.lists[size_class] = block->next;
-    loose_spares.room += size_of_class(size_class);
-    return block;
-}
-
 }  // namespace
 
+#ifdef _WIN32
+SpareFrames& spare_frames() noexcept {
+    ThreadSpares* own = platform::PerThread<ThreadSpares>::find();
+    return own != nullptr ? own->frames : no_frames;
+}
+#else
+constinit thread_local SpareFrames this_threads_frames{};
+#endif
+
 void* allocate_frame_slowly(std::size_t size) {
-    thread_local const SpareKeeper keeper;
+    start_keeping_spares();
     if (is_from_a_slab(size)) return allocate_from_new_slab(size);
     if (size > largest_kept) return ::operator new(size);
     const std::size_t size_class = size_class_of(size);
-    if (Block* block = take_loose(size_class)) return block;
+    if (Block* block = take_loose(loose_spares(), size_class)) return block;
     return ::operator new(size_of_class(size_class));
 }
 
 void free_frame_slowly(void* block, std::size_t size) noexcept {
     if (is_from_a_slab(size)) return Slab::retire(block);
+    LooseSpares& loose = loose_spares();
     const std::size_t size_class = size_class_of(size);
     const std::size_t block_size = size_of_class(size_class);
-    if (size > largest_kept || block_size > loose_spares.room) return ::operator delete(block);
-    loose_spares.room -= block_size;
-    loose_spares.lists[size_class] = new (block) Block{loose_spares.lists[size_class]};
+    if (size > largest_kept || block_size > loose.room) return ::operator delete(block);
+    loose.room -= block_size;
+    loose.lists[size_class] = new (block) Block{loose.lists[size_class]};
     // The link stays readable, or the leak checker would lose the rest of the list.
     poison(static_cast<Block*>(block) + 1, block_size - sizeof(Block));
 }
 
 void trim_frames() noexcept {
-    for (std::size_t size_class = 0; size_class < std::size(spare_frames.lists); ++size_class) {
-        while (spare_frames.lists[size_class] != nullptr) {
-            Slab::retire(allocate_frame(SpareFrames::size_of(size_class)));
-        }
-    }
-    for (std::size_t size_class = 0; size_class < loose_spares.lists.size(); ++size_class) {
-        while (Block* block = take_loose(size_class)) ::operator delete(block);
-    }
+    trim(spare_frames(), loose_spares());
 }
 
 }  // namespace hitchless::detail

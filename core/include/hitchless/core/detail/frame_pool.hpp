@@ -24,7 +24,16 @@ struct SpareFrames {
     std::size_t room;  ///< For more spares. 0 on a thread that has never allocated, or is ending.
 };
 
-extern constinit thread_local SpareFrames spare_frames;
+#ifdef _WIN32
+/// A call, because a DLL cannot export a thread-local variable.
+SpareFrames& spare_frames() noexcept;
+#else
+extern constinit thread_local SpareFrames this_threads_frames;
+
+inline SpareFrames& spare_frames() noexcept {
+    return this_threads_frames;
+}
+#endif
 
 void* allocate_frame_slowly(std::size_t size);
 void free_frame_slowly(void* block, std::size_t size) noexcept;
@@ -32,24 +41,26 @@ void free_frame_slowly(void* block, std::size_t size) noexcept;
 /// Memory for coroutine frames and other small, short-lived state, recycled per thread because a
 /// coroutine's `operator new` cannot see a runtime. A block may be freed on any thread.
 inline void* allocate_frame(std::size_t size) {
+    SpareFrames& spares = spare_frames();
     const std::size_t size_class = SpareFrames::class_of(size);
-    if (size == 0 || size > SpareFrames::largest || spare_frames.lists[size_class] == nullptr) {
+    if (size == 0 || size > SpareFrames::largest || spares.lists[size_class] == nullptr) {
         return allocate_frame_slowly(size);
     }
-    SpareFrames::Block* block = spare_frames.lists[size_class];
-    spare_frames.lists[size_class] = block->next;
-    spare_frames.room += SpareFrames::size_of(size_class);
+    SpareFrames::Block* block = spares.lists[size_class];
+    spares.lists[size_class] = block->next;
+    spares.room += SpareFrames::size_of(size_class);
     return block;
 }
 
 inline void free_frame(void* block, std::size_t size) noexcept {
+    SpareFrames& spares = spare_frames();
     const std::size_t size_class = SpareFrames::class_of(size);
     if (size == 0 || size > SpareFrames::largest ||
-        spare_frames.room < SpareFrames::size_of(size_class)) {
+        spares.room < SpareFrames::size_of(size_class)) {
         return free_frame_slowly(block, size);
     }
-    spare_frames.room -= SpareFrames::size_of(size_class);
-    spare_frames.lists[size_class] = new (block) SpareFrames::Block{spare_frames.lists[size_class]};
+    spares.room -= SpareFrames::size_of(size_class);
+    spares.lists[size_class] = new (block) SpareFrames::Block{spares.lists[size_class]};
 }
 
 /// Gives the calling thread's spare blocks back to the heap.
