@@ -11,4 +11,5 @@ target_link_libraries(hitchless_net
 target_include_directories(hitchless_net PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 
 include(src/embedded/sources.cmake)
+include(src/http/sources.cmake)
 hitchless_unite_by_topic(hitchless_net)

@@ -55,8 +55,15 @@ public:
     virtual void on_end(Result<> outcome) noexcept = 0;
 };
 
+/// Each lane has its own connections and its own queue.
+enum class HttpLane : std::uint8_t {
+    shared,  ///< HTTP/2 where the server has it. A paused body can hold up its whole connection.
+    bulk,    ///< HTTP/1.1, so one request to a connection. For long bodies and those that pause.
+};
+
 /// Any thread. The receiver may be called before this returns.
-HttpCall stream_http(const Http& http, HttpRequest request, std::shared_ptr<HttpReceiver> receiver);
+HttpCall stream_http(const Http& http, HttpRequest request, std::shared_ptr<HttpReceiver> receiver,
+                     HttpLane lane = HttpLane::shared);
 
 /// `url` without its credentials, query and fragment: all of it that a message may show.
 std::string redacted_url(std::string_view url);

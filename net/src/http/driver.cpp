@@ -1,0 +1,260 @@
+#include "http/driver.hpp"
+
+#include <array>
+#include <unordered_map>
+
+#include <asio/io_context.hpp>
+#include <asio/ip/tcp.hpp>
+#include <asio/post.hpp>
+#include <asio/steady_timer.hpp>
+
+// Before 7.87 there is no way to leave a name lookup without waiting for it.
+static_assert(LIBCURL_VERSION_NUM >= 0x075700, "hitchless::net needs libcurl 7.87 or later");
+
+namespace hitchless::detail {
+namespace {
+
+// Naming the executor spares each wait the cost of Asio's type-erased one.
+using NetworkExecutor = asio::io_context::executor_type;
+using NetworkSocket = asio::basic_stream_socket<asio::ip::tcp, NetworkExecutor>;
+using NetworkTimer =
+    asio::basic_waitable_timer<std::chrono::steady_clock,
+                               asio::wait_traits<std::chrono::steady_clock>, NetworkExecutor>;
+
+struct DriverEntry : ListNode<DriverEntry> {
+    explicit DriverEntry(CurlDriver::Owner& driven) noexcept : owner(driven) {}
+    CurlDriver::Owner& owner;
+};
+
+/// Tells the drivers of a context when it is destroyed.
+class DriverRegistry final : public asio::execution_context::service {
+public:
+    static inline asio::execution_context::id id;
+
+    explicit DriverRegistry(asio::execution_context& context) : service(context) {}
+
+    IntrusiveList<DriverEntry> drivers;
+
+private:
+    void shutdown() override {
+        while (DriverEntry* entry = drivers.pop_front()) entry->owner.shut_down();
+    }
+};
+
+/// One of the things that a socket can be waited on for.
+struct Readiness {
+    NetworkSocket::wait_type wait;
+    int asked_by;
+    int reported_as;
+};
+
+// Windows tells of a failed connection only as an error.
+constexpr std::array<Readiness, 3> readinesses = {{
+    {NetworkSocket::wait_read, CURL_POLL_IN, CURL_CSELECT_IN},
+    {NetworkSocket::wait_write, CURL_POLL_OUT, CURL_CSELECT_OUT},
+    {NetworkSocket::wait_error, CURL_POLL_OUT, CURL_CSELECT_OUT},
+}};
+
+struct WatchedSocket {
+    WatchedSocket(const NetworkExecutor& executor, bool borrowed_from_curl)
+        : socket(executor), borrowed(borrowed_from_curl) {}
+
+    ~WatchedSocket() {
+        asio::error_code ignored;
+        if (borrowed) socket.release(ignored);
+    }
+
+    NetworkSocket socket;
+    bool borrowed;  ///< libcurl made it itself, as it does for a name lookup, and will close it.
+    int wanted = CURL_POLL_NONE;
+    std::array<bool, readinesses.size()> waiting{};
+};
+
+CURLM* new_multi_handle() {
+    // Never undone, since an abandoned name lookup may still be running at exit.
+    static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
+    return initialised == CURLE_OK ? curl_multi_init() : nullptr;
+}
+
+}  // namespace
+
+class CurlDriver::State : public std::enable_shared_from_this<State> {
+public:
+    State(asio::io_context& network, Owner& owner)
+        : entry_(owner), executor_(network.get_executor()), timer_(executor_) {
+        // Services shut down newest first, and libcurl still needs the one for sockets then.
+        const NetworkSocket first_of_its_kind(executor_);
+        asio::use_service<DriverRegistry>(static_cast<asio::execution_context&>(network))
+            .drivers.push_back(entry_);
+        curl_multi_setopt(multi, CURLMOPT_SOCKETFUNCTION, &on_interest);
+        curl_multi_setopt(multi, CURLMOPT_SOCKETDATA, this);
+        curl_multi_setopt(multi, CURLMOPT_TIMERFUNCTION, &on_timeout_changed);
+        curl_multi_setopt(multi, CURLMOPT_TIMERDATA, this);
+    }
+
+    // This closes the connections through callbacks, so the members must still be there.
+    ~State() { curl_multi_cleanup(multi); }
+
+    CURLMcode add(CURL* easy) noexcept {
+        curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, &open_socket);
+        curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, this);
+        curl_easy_setopt(easy, CURLOPT_CLOSESOCKETFUNCTION, &close_socket);
+        curl_easy_setopt(easy, CURLOPT_CLOSESOCKETDATA, this);
+        return curl_multi_add_handle(multi, easy);
+    }
+
+    /// The timer only ever moves closer, since each move costs a system call.
+    void wake_at(Duration time) {
+        if (posted_ || time >= armed_for_) return;
+        const auto weak = weak_from_this();
+        if (time == Duration::zero()) {
+            posted_ = true;
+            return asio::post(executor_, [weak] {
+                if (const auto self = weak.lock()) self->wake(&State::posted_, false);
+            });
+        }
+        armed_for_ = time;
+        timer_.expires_at(
+            NetworkTimer::time_point(std::chrono::ceil<NetworkTimer::duration>(time)));
+        timer_.async_wait([weak](asio::error_code aborted) {
+            const auto self = weak.lock();
+            if (self && !aborted) self->wake(&State::armed_for_, Duration::max());
+        });
+    }
+
+    CURLM* const multi = new_multi_handle();
+
+private:
+    template <class Value>
+    void wake(Value State::* pending, Value none) {
+        this->*pending = none;
+        if (curl_due_ <= steady_now()) {
+            curl_due_ = Duration::max();
+            act(CURL_SOCKET_TIMEOUT, 0);
+        }
+        entry_.owner.advance();
+        wake_at(curl_due_);
+    }
+
+    void act(curl_socket_t descriptor, int events) const {
+        int running = 0;
+        curl_multi_socket_action(multi, descriptor, events, &running);
+    }
+
+    /// A wait that is no longer wanted is left to run out, since the next request wants it again.
+    void watch(const std::shared_ptr<WatchedSocket>& watched) {
+        for (std::size_t kind = 0; kind < readinesses.size(); ++kind) {
+            if ((watched->wanted & readinesses[kind].asked_by) == 0) continue;
+            if (std::exchange(watched->waiting[kind], true)) continue;
+            // The socket does not outlive this state, so it vouches for `this` too.
+            watched->socket.async_wait(readinesses[kind].wait,
+                                       [this, kind, weak = std::weak_ptr(watched)](auto) {
+                                           if (!weak.expired()) on_ready(weak, kind);
+                                       });
+        }
+    }
+
+    /// Holds no reference while libcurl runs, which may close the socket and reuse its number.
+    void on_ready(const std::weak_ptr<WatchedSocket>& weak, std::size_t kind) {
+        WatchedSocket& watched = *weak.lock();
+        watched.waiting[kind] = false;
+        if ((watched.wanted & readinesses[kind].asked_by) == 0) return;
+        act(watched.socket.native_handle(), readinesses[kind].reported_as);
+        entry_.owner.advance();
+        if (const auto still_open = weak.lock()) watch(still_open);
+    }
+
+    static int on_interest(CURL* /*easy*/, curl_socket_t descriptor, int what, void* state,
+                           void* /*socket_state*/) noexcept {
+        State& self = *static_cast<State*>(state);
+        auto found = self.sockets_.find(descriptor);
+        if (what == CURL_POLL_REMOVE) {
+            if (found == self.sockets_.end()) return 0;
+            found->second->wanted = CURL_POLL_NONE;
+            if (found->second->borrowed) self.sockets_.erase(found);
+            return 0;
+        }
+        if (found == self.sockets_.end()) {
+            auto watched = std::make_shared<WatchedSocket>(self.executor_, true);
+            asio::error_code error;
+            watched->socket.assign(asio::ip::tcp::v4(), descriptor, error);
+            // Failing here would end every transfer. libcurl also polls a lookup by its timer.
+            if (error) return 0;
+            found = self.sockets_.emplace(descriptor, std::move(watched)).first;
+        }
+        found->second->wanted = what;
+        self.watch(found->second);
+        return 0;
+    }
+
+    static int on_timeout_changed(CURLM* /*multi*/, long milliseconds, void* state) noexcept {
+        State& self = *static_cast<State*>(state);
+        self.curl_due_ = milliseconds < 0 ? Duration::max()
+                         : milliseconds == 0
+                             ? Duration::zero()
+                             : steady_now() + std::chrono::milliseconds(milliseconds);
+        self.wake_at(self.curl_due_);
+        return 0;
+    }
+
+    static curl_socket_t open_socket(void* state, curlsocktype /*purpose*/,
+                                     curl_sockaddr* address) noexcept {
+        State& self = *static_cast<State*>(state);
+        using asio::ip::tcp;
+        const tcp protocol = address->family == tcp::v6().family() ? tcp::v6() : tcp::v4();
+        if (address->family != protocol.family()) return CURL_SOCKET_BAD;
+        auto watched = std::make_shared<WatchedSocket>(self.executor_, false);
+        asio::error_code error;
+        watched->socket.open(protocol, error);
+        if (error) return CURL_SOCKET_BAD;
+        const curl_socket_t descriptor = watched->socket.native_handle();
+        self.sockets_.insert_or_assign(descriptor, std::move(watched));
+        return descriptor;
+    }
+
+    static int close_socket(void* state, curl_socket_t descriptor) noexcept {
+        static_cast<State*>(state)->sockets_.erase(descriptor);
+        return 0;
+    }
+
+    DriverEntry entry_;
+    NetworkExecutor executor_;
+    NetworkTimer timer_;
+    std::unordered_map<curl_socket_t, std::shared_ptr<WatchedSocket>> sockets_;
+    Duration curl_due_ = Duration::max();
+    Duration armed_for_ = Duration::max();
+    bool posted_ = false;
+};
+
+CurlDriver::CurlDriver(asio::io_context& network, Owner& owner)
+    : state_(std::make_shared<State>(network, owner)) {}
+
+CurlDriver::~CurlDriver() = default;
+
+CURLM* CurlDriver::multi() const noexcept {
+    return state_->multi;
+}
+
+CURLMcode CurlDriver::add(CURL* easy) const noexcept {
+    return state_->add(easy);
+}
+
+void CurlDriver::wake_at(Duration time) const {
+    state_->wake_at(time);
+}
+
+Duration steady_now() noexcept {
+    return std::chrono::steady_clock::now().time_since_epoch();
+}
+
+void submit_after(asio::io_context& network, Duration delay, std::shared_ptr<Dispatcher> dispatcher,
+                  Job& job) {
+    // Submitting when the handler is destroyed also covers a shutdown, which never calls it.
+    const auto hand_over = [dispatcher = std::move(dispatcher)](Job* due) {
+        submit(*dispatcher, *due);
+    };
+    auto timer = std::make_shared<NetworkTimer>(network.get_executor(), delay);
+    timer->async_wait([timer, due = std::shared_ptr<Job>(&job, hand_over)](asio::error_code) {});
+}
+
+}  // namespace hitchless::detail

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+
+#include <curl/curl.h>
+
+#include <hitchless/core/detail/dispatch.hpp>
+#include <hitchless/core/time.hpp>
+
+namespace asio {
+class io_context;
+}
+
+namespace hitchless::detail {
+
+/// A libcurl multi handle whose sockets and timer are watched by Asio. Network thread.
+class CurlDriver {
+public:
+    class Owner {
+    public:
+        /// libcurl has run, or a wake-up is due. Never called from inside libcurl.
+        virtual void advance() noexcept = 0;
+
+        /// The network thread has gone. It must remove its handles and destroy the driver.
+        virtual void shut_down() noexcept = 0;
+
+    protected:
+        ~Owner() = default;
+    };
+
+    CurlDriver(asio::io_context& network, Owner& owner);
+    ~CurlDriver();
+
+    CURLM* multi() const noexcept;
+
+    /// Starts the transfer, on sockets that this driver opens.
+    CURLMcode add(CURL* easy) const noexcept;
+
+    /// Calls `advance` when `steady_now()` reaches `time`, or sooner. `advance` asks again for any
+    /// later time that it still needs.
+    void wake_at(Duration time) const;
+    void wake_soon() const { wake_at(Duration::zero()); }
+
+private:
+    class State;
+    std::shared_ptr<State> state_;
+};
+
+Duration steady_now() noexcept;
+
+/// Any thread but the main one, while `network` lives. Hands `job` to the workers after `delay`.
+void submit_after(asio::io_context& network, Duration delay, std::shared_ptr<Dispatcher> dispatcher,
+                  Job& job);
+
+}  // namespace hitchless::detail

@@ -1,0 +1,92 @@
+#include <algorithm>
+
+#include "http/client.hpp"
+
+namespace hitchless {
+namespace detail {
+namespace {
+
+/// Gathers a response in memory.
+class ResponseCollector final : public HttpReceiver {
+public:
+    ResponseCollector(BufferAllocator& large_buffers,
+                      std::function<void(Result<HttpResponse>)> done)
+        : large_buffers_(large_buffers), done_(std::move(done)) {}
+
+private:
+    Result<> on_head(StreamHead head) override {
+        const std::uint64_t length = head.length.value_or(0);
+        static_cast<HttpHead&>(response_) = std::move(head);
+        size_ = 0;
+        return reserve(static_cast<std::size_t>(std::min<std::uint64_t>(length, SIZE_MAX)));
+    }
+
+    Result<Flow> on_body(std::span<const std::byte> bytes) override {
+        const std::size_t capacity = response_.body.size();
+        if (bytes.size() > capacity - size_) {
+            const Result<> grown = reserve(std::max(size_ + bytes.size(), 2 * capacity));
+            if (!grown) return fail(grown.error());
+        }
+        std::ranges::copy(bytes, response_.body.data() + size_);
+        size_ += bytes.size();
+        return Flow::taken;
+    }
+
+    Retry on_broken(HttpHeaders& /*headers*/) override { return Retry::yes; }
+
+    void on_end(Result<> outcome) noexcept override {
+        response_.body.truncate(size_);
+        done_(std::move(outcome).map([&] { return std::move(response_); }));
+    }
+
+    /// The runtime's buffers are freed off the main thread, which matters only for large ones.
+    Result<> reserve(std::size_t capacity) {
+        if (capacity <= response_.body.size()) return {};
+        BufferAllocator& allocator = capacity > 64 << 10 ? large_buffers_ : heap_allocator();
+        return allocator.allocate(capacity).map([&](Buffer larger) {
+            std::copy_n(response_.body.data(), size_, larger.data());
+            response_.body = std::move(larger);
+        });
+    }
+
+    BufferAllocator& large_buffers_;
+    std::function<void(Result<HttpResponse>)> done_;
+    HttpResponse response_;
+    std::size_t size_ = 0;
+};
+
+class ResponseFuture final : public FutureState<HttpResponse> {
+public:
+    using FutureState::FutureState;
+
+    HttpCall call;
+
+private:
+    void stop_work() noexcept override { call.cancel(); }
+};
+
+}  // namespace
+
+HttpCall fetch_http(const Http& http, HttpRequest request,
+                    std::function<void(Result<HttpResponse>)> done) {
+    return stream_http(
+        http, std::move(request),
+        std::make_shared<ResponseCollector>(*http.client()->buffers, std::move(done)));
+}
+
+}  // namespace detail
+
+Future<HttpResponse> Http::send(HttpRequest request) const {
+    auto* state = new detail::ResponseFuture(dispatcher());
+    Future<HttpResponse> future(*state);
+    state->main_priority = request.priority;
+    state->retain();
+    state->call =
+        detail::fetch_http(*this, std::move(request), [state](Result<HttpResponse> result) {
+            state->set(std::move(result));
+            state->release();
+        });
+    return future;
+}
+
+}  // namespace hitchless
