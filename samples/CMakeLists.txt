@@ -15,7 +15,5 @@ hitchless_add_sample(screen_fade)
 hitchless_add_sample(spawn_wave)
 
 if(HITCHLESS_BUILD_LOADERS)
-    hitchless_add_sample(hello hitchless::loaders)
-    set_tests_properties(Sample.hello PROPERTIES PASS_REGULAR_EXPRESSION "sky.png: not found")
     add_subdirectory(demo)
 endif()

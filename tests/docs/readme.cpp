@@ -1,0 +1,2 @@
+// The README's program stands alone: nothing is declared for it.
+#include "README/intro.inc"
