@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(hitchless VERSION 0.1.0 LANGUAGES CXX
+project(hitchless VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Async I/O and content loading for games")
 
 option(HITCHLESS_BUILD_LOADERS "Build hitchless::loaders" ON)
@@ -8,6 +8,7 @@ option(HITCHLESS_BUILD_COMMAND "Build the hitchless command" ${PROJECT_IS_TOP_LE
 option(HITCHLESS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HITCHLESS_BUILD_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
 option(HITCHLESS_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(HITCHLESS_INSTALL "Add Hitchless to what the build installs" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -15,7 +16,15 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
-list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+# What Hitchless's own sources need, whatever a game that adds this folder has set for itself.
+set(CMAKE_CXX_VISIBILITY_PRESET default)
+if(MSVC)
+    add_compile_options(/EHsc /GR)
+else()
+    add_compile_options(-fexceptions -frtti -fno-fast-math)
+endif()
+
+list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
 include(HitchlessTargets)
 
@@ -40,4 +49,6 @@ if(HITCHLESS_BUILD_BENCHMARKS)
     add_subdirectory(tests/bench)
 endif()
 
-include(HitchlessPackage)
+if(HITCHLESS_INSTALL)
+    include(HitchlessPackage)
+endif()

@@ -1,4 +1,4 @@
-# The two kinds of target that this project defines: installed modules and programs.
+# The two kinds of target that this project defines: modules and programs.
 
 function(hitchless_enable_warnings target)
     if(MSVC)
@@ -8,12 +8,26 @@ function(hitchless_enable_warnings target)
     endif()
 endfunction()
 
-# Defines and installs hitchless::<name> from the current folder's include/ and src/.
+# Once installed, <target> looks for shared libraries in <folder>, relative to its own.
+function(hitchless_find_libraries_at target folder)
+    set(origin $ORIGIN)
+    if(APPLE)
+        set(origin @loader_path)
+    endif()
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${origin}/${folder})
+endfunction()
+
+# Defines hitchless::<name> from the current folder's include/ and src/.
 function(hitchless_add_module name)
     set(target hitchless_${name})
     add_library(${target} ${ARGN})
     add_library(hitchless::${name} ALIAS ${target})
-    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+    set_target_properties(${target} PROPERTIES
+        EXPORT_NAME ${name}
+        POSITION_INDEPENDENT_CODE ON
+        VERSION ${PROJECT_VERSION}
+        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    hitchless_find_libraries_at(${target} .)
     target_compile_features(${target} PUBLIC cxx_std_20)
     target_include_directories(${target}
         PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
@@ -22,8 +36,6 @@ function(hitchless_add_module name)
     # Position-independent code would otherwise stop GCC from inlining within one file.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
     hitchless_enable_warnings(${target})
-    install(TARGETS ${target} EXPORT hitchless-targets)
-    install(DIRECTORY include/ TYPE INCLUDE)
 endfunction()
 
 # In a unity build, compiles each folder of a module's src/ as one file. The sanitizer and lint
