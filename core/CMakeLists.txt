@@ -38,5 +38,6 @@ target_link_libraries(hitchless_core
     PRIVATE $<BUILD_INTERFACE:Asio::Asio> $<BUILD_INTERFACE:xxHash::xxHash>)
 include(src/saves/sources.cmake)
 include(src/scripts/sources.cmake)
+include(src/trace/sources.cmake)
 include(src/vocabulary/sources.cmake)
 hitchless_unite_by_topic(hitchless_core src/bytes/checksum.cpp)

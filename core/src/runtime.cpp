@@ -6,8 +6,9 @@
 namespace hitchless {
 
 Runtime::Runtime(RuntimeOptions options)
-    : dispatcher_(std::make_shared<detail::Dispatcher>()),
-      parts_(std::make_unique<detail::RuntimeParts>(dispatcher_, options)) {
+    : dispatcher_(std::make_shared<detail::Dispatcher>(options.profiler)),
+      profiler_(options.profiler.get()),
+      parts_(new detail::RuntimeParts(dispatcher_, options)) {
     dispatcher_->log_hook = std::move(options.log);
     if (options.slow_step > Duration::zero()) {
         parts_->pool->start_heartbeat(detail::StepWatch::heartbeat_period(options.slow_step),
@@ -28,6 +29,10 @@ Runtime::~Runtime() {
 
 void Runtime::run_tick(Duration delta) {
     parts_->runner.tick(delta, detail::Runner::Resumes::all);
+    if (profiler_ != nullptr) [[unlikely]] {
+        profiler_->set_counter("spare buffer bytes",
+                               static_cast<std::int64_t>(parts_->buffers->spare_bytes()));
+    }
 }
 
 Result<> Runtime::block_until(const std::function<bool()>& done) {
@@ -35,6 +40,7 @@ Result<> Runtime::block_until(const std::function<bool()>& done) {
         return fail(ErrorCode::invalid_argument,
                     "wait() cannot block inside a tick; use co_await or then()");
     }
+    const ProfileZone waiting(profiler_, "wait");
     // A loader's stage may be waiting for frames or time, so it is ticked at this rate.
     constexpr Duration period = std::chrono::milliseconds(1);
     while (!done()) {

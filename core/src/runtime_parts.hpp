@@ -18,7 +18,8 @@ class SaveQueue;
 struct RuntimeParts {
     RuntimeParts(const std::shared_ptr<Dispatcher>& dispatcher, const RuntimeOptions& options)
         : runner(*dispatcher, options),
-          buffers(std::make_shared<BufferPool>(dispatcher, options.spare_buffer_bytes)),
+          buffers(std::make_shared<BufferPool>(dispatcher, options.spare_buffer_bytes,
+                                               options.allocator)),
           pool(std::in_place, *dispatcher, options.workers, options.worker_priority),
           network(pool->network()),
           workers(pool->workers()) {}

@@ -25,8 +25,7 @@ class Ours {
 public:
     void push(Operation& operation) { inbox_.push(operation); }
     void drain(auto handle) {
-        IntrusiveList<Operation> in_order;
-        for (auto batch = inbox_.take(); !batch.empty();) in_order.push_front(batch.pop_newest());
+        IntrusiveList<Operation> in_order = inbox_.take().take_in_order();
         while (const Operation* operation = in_order.pop_front()) handle(*operation);
     }
 

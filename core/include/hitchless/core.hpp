@@ -1,5 +1,6 @@
 #pragma once
 
+#include <hitchless/core/allocator.hpp>
 #include <hitchless/core/atomic_file.hpp>
 #include <hitchless/core/buffer.hpp>
 #include <hitchless/core/callback.hpp>
@@ -11,6 +12,7 @@
 #include <hitchless/core/future.hpp>
 #include <hitchless/core/inspector.hpp>
 #include <hitchless/core/interval.hpp>
+#include <hitchless/core/profiler.hpp>
 #include <hitchless/core/promise.hpp>
 #include <hitchless/core/runtime.hpp>
 #include <hitchless/core/save_slots.hpp>
@@ -20,6 +22,7 @@
 #include <hitchless/core/task.hpp>
 #include <hitchless/core/task_handle.hpp>
 #include <hitchless/core/timeout.hpp>
+#include <hitchless/core/trace_recorder.hpp>
 #include <hitchless/core/tween.hpp>
 #include <hitchless/core/waits.hpp>
 #include <hitchless/core/when_all.hpp>

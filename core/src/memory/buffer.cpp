@@ -21,6 +21,12 @@ public:
 
 }  // namespace
 
+Buffer::Buffer(std::span<std::byte> memory, std::shared_ptr<Owner> owner) noexcept
+    : data_(memory.data()),
+      memory_size_(memory.size()),
+      size_(memory.size()),
+      owner_(std::move(owner)) {}
+
 Result<Buffer> allocate_for_file(std::uint64_t size, std::size_t max_bytes,
                                  BufferAllocator& allocator) {
     if (size <= max_bytes) return allocator.allocate(static_cast<std::size_t>(size));

@@ -18,16 +18,19 @@ constexpr std::size_t page_slack = std::size_t{2} << 20;
 
 }  // namespace
 
-BufferPool::BufferPool(std::shared_ptr<Dispatcher> dispatcher, std::size_t spare_limit)
+BufferPool::BufferPool(std::shared_ptr<Dispatcher> dispatcher, std::size_t spare_limit,
+                       std::shared_ptr<AllocatorHook> hook)
     : dispatcher_(std::move(dispatcher)),
-      spare_limit_(spare_limit),
+      hook_(std::move(hook)),
+      spare_limit_(hook_ ? 0 : spare_limit),
       page_size_(platform::page_size()) {
     frees_memory = true;
 }
 
 Result<Buffer> BufferPool::allocate(std::size_t size) {
     if (size > PTRDIFF_MAX) return out_of_memory(size);
-    const Block block = size <= largest_small
+    const Block block = hook_ ? allocate_from_hook(size)
+                        : size <= largest_small
                             ? allocate_small(size_of_class(size_class_of(size)))
                             : allocate_large((size + page_size_ - 1) / page_size_ * page_size_);
     if (block.empty()) return out_of_memory(size);
@@ -36,6 +39,19 @@ Result<Buffer> BufferPool::allocate(std::size_t size) {
     Buffer buffer(block, shared_from_this());
     buffer.truncate(size);
     return buffer;
+}
+
+BufferPool::Block BufferPool::allocate_from_hook(std::size_t size) {
+    // First, so that a hook with a limit is never asked while it is owed memory.
+    std::unique_lock lock(mutex_);
+    shelve(returned_.take());
+    lock.unlock();
+    size = (std::max(size, sizeof(Returned)) + Buffer::alignment - 1) & ~(Buffer::alignment - 1);
+    void* memory = hook_->allocate(size, Buffer::alignment);
+    if (reinterpret_cast<std::uintptr_t>(memory) % Buffer::alignment != 0) {
+        misuse("RuntimeOptions::allocator gave memory without the alignment that was asked for");
+    }
+    return memory != nullptr ? Block(static_cast<std::byte*>(memory), size) : Block();
 }
 
 BufferPool::Block BufferPool::allocate_small(std::size_t size) {
@@ -102,7 +118,7 @@ void BufferPool::abandon_on_worker() noexcept {
 void BufferPool::shelve(Inbox<Returned>::Batch returned) noexcept {
     while (!returned.empty()) {
         Returned& spare = returned.pop_newest();
-        if (spare.size > largest_small) {
+        if (!hook_ && spare.size > largest_small) {
             pages_in_use_ -= spare.size;
             pages_.add(block_of(spare));
         } else if (small_bytes_ + spare.size <= std::min(small_spare_limit, spare_limit_)) {
@@ -130,6 +146,7 @@ void BufferPool::trim_to(std::size_t spare_bytes) noexcept {
 void BufferPool::discard(Block block) noexcept {
     spare_bytes_ -= block.size();
     unpoison(block.data(), block.size());
+    if (hook_) return hook_->deallocate(block.data(), block.size(), Buffer::alignment);
     if (block.size() <= largest_small) return free_aligned(block.data());
     platform::unmap_pages(block);
 }

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <span>
 
+#include <hitchless/core/allocator.hpp>
 #include <hitchless/core/buffer.hpp>
 #include <hitchless/core/detail/dispatch.hpp>
 
@@ -27,7 +28,9 @@ class BufferPool final : public BufferAllocator,
                          public std::enable_shared_from_this<BufferPool>,
                          Job {
 public:
-    BufferPool(std::shared_ptr<Dispatcher> dispatcher, std::size_t spare_limit);
+    /// With a `hook`, all blocks are its own, and each goes back whole instead of being kept.
+    BufferPool(std::shared_ptr<Dispatcher> dispatcher, std::size_t spare_limit,
+               std::shared_ptr<AllocatorHook> hook);
 
     Result<Buffer> allocate(std::size_t size) override;
     void take_back(std::byte* memory, std::size_t size) noexcept override;
@@ -52,6 +55,7 @@ private:
     void run_on_worker() noexcept override;
     void abandon_on_worker() noexcept override;
 
+    Block allocate_from_hook(std::size_t size);
     Block allocate_small(std::size_t size);
     Block allocate_large(std::size_t size);
     void shelve(Inbox<Returned>::Batch returned) noexcept;
@@ -60,6 +64,7 @@ private:
     static Block block_of(Returned& returned) noexcept;
 
     std::shared_ptr<Dispatcher> dispatcher_;
+    std::shared_ptr<AllocatorHook> hook_;
     std::size_t spare_limit_;
     std::size_t page_size_;
     // Sequentially consistent: a trim that is ending and a return that is beginning each change

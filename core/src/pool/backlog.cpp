@@ -3,8 +3,7 @@
 namespace hitchless::detail {
 
 void Backlog::add(Inbox<Job>::Batch jobs) {
-    IntrusiveList<Job> oldest_first;
-    while (!jobs.empty()) oldest_first.push_front(jobs.pop_newest());
+    IntrusiveList<Job> oldest_first = jobs.take_in_order();
     while (Job* job = oldest_first.pop_front()) {
         (job->frees_memory ? freeing_ : group_of(*job).lanes[job->job_priority]).push_back(*job);
     }

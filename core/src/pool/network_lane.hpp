@@ -18,8 +18,7 @@ public:
 
 private:
     static void in_order(Inbox<Job>::Batch batch, void (Job::*call)() noexcept) noexcept {
-        IntrusiveList<Job> jobs;
-        while (!batch.empty()) jobs.push_front(batch.pop_newest());
+        IntrusiveList<Job> jobs = batch.take_in_order();
         while (Job* job = jobs.pop_front()) (job->*call)();
     }
 

@@ -25,9 +25,11 @@ unsigned default_worker_count() {
 /// Runs a context on a thread of its own. Destroying it stops the whole context and joins.
 class ContextThread {
 public:
-    ContextThread(asio::io_context& context, const char* name, WorkerPriority priority)
-        : context_(context), thread_([&context, name, priority] {
+    ContextThread(asio::io_context& context, const char* name, WorkerPriority priority,
+                  ProfilerHook* profiler)
+        : context_(context), thread_([&context, name, priority, profiler] {
               platform::name_this_thread(name);
+              if (profiler != nullptr) profiler->name_thread(name);
               if (priority != WorkerPriority::normal) platform::lower_this_threads_priority();
               const auto keep_running = asio::make_work_guard(context);
               context.run();
@@ -50,7 +52,8 @@ public:
     Threads(Dispatcher& dispatcher, unsigned workers, WorkerPriority priority)
         : dispatcher_(dispatcher), listener_(dispatcher.doorbell, work_, [this] { serve(); }) {
         while (workers_.size() < workers) {
-            workers_.push_back(std::make_unique<ContextThread>(work_, "hitchless work", priority));
+            workers_.push_back(std::make_unique<ContextThread>(work_, "hitchless work", priority,
+                                                               dispatcher.profiler()));
         }
     }
 
@@ -75,7 +78,10 @@ public:
 private:
     void serve() {
         dispatcher_.answer_doorbell();
-        while (Job* job = next_job()) job->run_on_worker();
+        while (Job* job = next_job()) {
+            const ProfileZone zone(dispatcher_.profiler(), job->frees_memory ? "free" : "job");
+            job->run_on_worker();
+        }
     }
 
     Job* next_job() {
@@ -97,7 +103,8 @@ private:
     asio::io_context network_{1};
     asio::steady_timer heartbeat_{network_};
     NetworkLane network_lane_{dispatcher_, network_};
-    ContextThread network_thread_{network_, "hitchless net", WorkerPriority::normal};
+    ContextThread network_thread_{network_, "hitchless net", WorkerPriority::normal,
+                                  dispatcher_.profiler()};
 
     asio::io_context work_;
     platform::Doorbell::Listener listener_;

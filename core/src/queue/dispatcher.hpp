@@ -1,9 +1,12 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 #include <thread>
+#include <utility>
 
 #include <hitchless/core/detail/dispatch.hpp>
+#include <hitchless/core/profiler.hpp>
 
 #include "platform/doorbell.hpp"
 #include "queue/inbox.hpp"
@@ -13,6 +16,11 @@ namespace hitchless::detail {
 
 class Dispatcher {
 public:
+    explicit Dispatcher(std::shared_ptr<ProfilerHook> profiler) : profiler_(std::move(profiler)) {}
+
+    /// Any thread. Null if there is none; else it lives as long as the dispatcher.
+    ProfilerHook* profiler() const noexcept { return profiler_.get(); }
+
     /// Any thread. Some worker will look for a job after this call.
     void wake_worker() noexcept {
         // Acquire-release: pairs with `answer_doorbell`. Whichever comes second sees what the
@@ -39,6 +47,7 @@ public:
     std::atomic<std::thread::id> main_thread;
 
 private:
+    std::shared_ptr<ProfilerHook> profiler_;
     std::atomic<bool> ringing_{false};
 };
 

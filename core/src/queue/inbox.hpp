@@ -35,6 +35,13 @@ public:
             return static_cast<T&>(*node);
         }
 
+        /// Empties the batch into a list, oldest first.
+        IntrusiveList<T> take_in_order() noexcept {
+            IntrusiveList<T> items;
+            while (!empty()) items.push_front(pop_newest());
+            return items;
+        }
+
     private:
         friend Inbox;
         explicit Batch(Node* newest) noexcept : newest_(newest) {}

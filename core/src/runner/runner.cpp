@@ -17,6 +17,8 @@ Runner::Runner(Dispatcher& dispatcher, const RuntimeOptions& options)
 void Runner::tick(Duration delta, Resumes resumes) {
     if (std::exchange(ticking_, true)) misuse("tick() was called from inside a tick");
     dispatcher_.main_thread.store(std::this_thread::get_id(), std::memory_order_relaxed);
+    ProfilerHook* const profiler = dispatcher_.profiler();
+    const ProfileZone whole_tick(profiler, "tick");
     budget_.begin_tick();
     const Duration real_now = budget_.slice_start();
     begin_tick(real_now, resumes);
@@ -28,12 +30,17 @@ void Runner::tick(Duration delta, Resumes resumes) {
             if (!schedule.pace.paused) phase(schedule);
         }
     };
+    const auto run_phase = [&](const char* name, auto phase) {
+        const ProfileZone zone(profiler, name);
+        for_each_running(phase);
+    };
     for_each_running([&](Schedule& schedule) { schedule.begin_tick(delta, fixed_step_); });
     run_budgeted_work();
-    for_each_running([&](Schedule& schedule) { run_fixed_steps(schedule); });
-    for_each_running([&](Schedule& schedule) { run_frame(schedule, real_now); });
-    for_each_running([&](Schedule& schedule) { poll_conditions(schedule); });
-    for_each_running([&](Schedule& schedule) { resume_all(schedule.end_of_frame_waiters); });
+    run_phase("fixed steps", [&](Schedule& schedule) { run_fixed_steps(schedule); });
+    run_phase("frame", [&](Schedule& schedule) { run_frame(schedule, real_now); });
+    run_phase("conditions", [&](Schedule& schedule) { poll_conditions(schedule); });
+    run_phase("end of frame",
+              [&](Schedule& schedule) { resume_all(schedule.end_of_frame_waiters); });
     notify_all(after_tick_);
     ticking_ = false;
 }
@@ -54,6 +61,7 @@ void Runner::update_schedules() {
 }
 
 void Runner::run_budgeted_work() {
+    const ProfileZone zone(dispatcher_.profiler(), "budgeted work");
     queue_.admit(budget_);
     resume_woken();
     while (MainWork* work = queue_.pop()) {
@@ -76,7 +84,11 @@ void Runner::run_frame(Schedule& schedule, Duration real_now) {
     const auto resume_due_timers = [this](TimerHeap& timers, std::int64_t now) {
         while (Strand* strand = timers.pop_due(now)) resume(*strand);
     };
-    resume_due(schedule.next_frame);
+    if (dispatcher_.profiler() != nullptr && &schedule == &supervised_schedule()) [[unlikely]] {
+        resume_due_one_by_one(schedule.next_frame);
+    } else {
+        resume_due(schedule.next_frame);
+    }
     resume_due_timers(schedule.frame_timers, schedule.clock.frame);
     resume_due_timers(schedule.game_timers, schedule.clock.now.count());
     resume_due_timers(schedule.real_timers, real_now.count());

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "queue/dispatcher.hpp"
 #include "runner/strand_name.hpp"
 
 namespace hitchless::detail {
@@ -32,6 +33,11 @@ bool waits_for_other_work(Wait wait) noexcept {
 
 }  // namespace
 
+Stepper::Stepper(Dispatcher& dispatcher, const RealClock& clock, Duration slow_step)
+    : dispatcher_(dispatcher),
+      profiler_(dispatcher.profiler()),
+      watch_(dispatcher, clock, slow_step) {}
+
 void Stepper::begin_tick(Duration real_now, Resumes resumes) noexcept {
     resumes_ = resumes;
     watch_.begin_tick(real_now);
@@ -56,6 +62,13 @@ void Stepper::begin_tick(Duration real_now, Resumes resumes) noexcept {
         }
     }
     sweeping_ = nullptr;
+}
+
+void Stepper::resume_due_one_by_one(FrameList& list) {
+    const std::size_t due = list.due();
+    for (std::size_t slot = 0; slot < due; ++slot) {
+        if (list.handle(slot)) resume(list.strand(slot));
+    }
 }
 
 void Stepper::resume(Strand& strand) {
@@ -125,10 +138,10 @@ void Stepper::step(Strand& strand) {
 void Stepper::finish_step(Strand* strand) {
     while (strand != nullptr) {
         running_ = strand;
-        while (strand->wait == Wait::transfer && strand->innermost != nullptr &&
-               !strand->root->cancelling) {
-            strand->wait = Wait::next_frame;
-            strand->innermost->handle.resume();
+        if (profiler_ != nullptr && strand->root->supervisor != nullptr) [[unlikely]] {
+            run_as_zone(*strand);
+        } else {
+            run_until_it_waits(*strand);
         }
         attention.store(watch_.times_every_step(), std::memory_order_relaxed);
         watch_.end_step(*strand->root);
@@ -136,6 +149,20 @@ void Stepper::finish_step(Strand* strand) {
         strand = settle(*strand);
         if (strand == nullptr) strand = static_cast<Strand*>(starting_.pop_front());
     }
+}
+
+void Stepper::run_until_it_waits(Strand& strand) {
+    while (strand.wait == Wait::transfer && strand.innermost != nullptr &&
+           !strand.root->cancelling) {
+        strand.wait = Wait::next_frame;
+        strand.innermost->handle.resume();
+    }
+}
+
+[[gnu::noinline]] void Stepper::run_as_zone(Strand& strand) {
+    const Strand& root = *strand.root;
+    const ProfileZone zone(profiler_, "slice", display_name(root), root.supervisor->span());
+    run_until_it_waits(strand);
 }
 
 /// Files a strand that has just suspended. Returns a strand that must run next, if any.

@@ -11,8 +11,7 @@ namespace hitchless::detail {
 /// Runs strands from one suspension to the next, and ends them. It decides nothing about when.
 class Stepper : public RunnerFlag {
 public:
-    Stepper(Dispatcher& dispatcher, const RealClock& clock, Duration slow_step)
-        : dispatcher_(dispatcher), watch_(dispatcher, clock, slow_step) {}
+    Stepper(Dispatcher& dispatcher, const RealClock& clock, Duration slow_step);
 
     static Stepper& of(const Strand& strand) noexcept {
         return static_cast<Stepper&>(*strand.runner);
@@ -37,6 +36,9 @@ public:
 
     /// Resumes the strands whose slots are due.
     void resume_due(FrameList& list);
+
+    /// The same, slower, with each supervised step shown to the profiler.
+    void resume_due_one_by_one(FrameList& list);
 
     /// Resumes `strand`, which has left its wait, and then those that it wakes.
     void resume(Strand& strand);
@@ -71,11 +73,14 @@ public:
 private:
     void step(Strand& strand);
     void finish_step(Strand* strand);
+    void run_until_it_waits(Strand& strand);
+    void run_as_zone(Strand& strand);
     Strand* settle(Strand& strand);
     Strand* finish(Strand& strand);
     void resume_woken_in_rounds();
 
     Dispatcher& dispatcher_;
+    ProfilerHook* profiler_;
     StepWatch watch_;
     Strand* running_ = nullptr;
     const FrameList* sweeping_ = nullptr;  ///< While set, its slot stands in for `running_`.

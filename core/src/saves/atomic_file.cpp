@@ -62,7 +62,7 @@ Result<AtomicFile> AtomicFile::create(const std::string& path) {
 Result<AtomicFile> AtomicFile::create(const std::string& path, platform::FileSystem& files) {
     Result<std::string> target = platform::absolute_path(path);
     if (!target) return fail(target.error().about(path));
-    auto state = std::make_unique<State>(files, std::move(*target));
+    detail::Unique<State> state(new State(files, std::move(*target)));
     auto file = files.create(state->temporary, state->target);
     if (!file) return fail(file.error().about(state->target));
     state->file = std::move(*file);
@@ -75,7 +75,7 @@ void AtomicFile::remove_abandoned(const std::string& folder) {
     }
 }
 
-AtomicFile::AtomicFile(std::unique_ptr<State> state) noexcept : state_(std::move(state)) {}
+AtomicFile::AtomicFile(detail::Unique<State> state) noexcept : state_(std::move(state)) {}
 AtomicFile::AtomicFile(AtomicFile&& other) noexcept = default;
 AtomicFile& AtomicFile::operator=(AtomicFile&& other) noexcept = default;
 AtomicFile::~AtomicFile() = default;

@@ -34,9 +34,17 @@ void Playhead::record(std::span<const std::byte> bytes) {
     machine.answers_.append(bytes, machine.table_->options.longest_record);
 }
 
+void Playhead::record(std::byte byte) {
+    record(std::span(&byte, 1));
+}
+
 bool Playhead::recall(std::span<std::byte> bytes) noexcept {
     MachineCore& machine = machine_of(*this);
     return machine.answers_.read(machine.recalled_, bytes);
+}
+
+bool Playhead::recall(std::byte& byte) noexcept {
+    return recall(std::span(&byte, 1));
 }
 
 bool Playhead::recall_text(std::string& text, std::uint32_t size) {

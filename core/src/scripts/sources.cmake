@@ -4,6 +4,7 @@ target_sources(hitchless_core PRIVATE
     src/scripts/machine.cpp
     src/scripts/machine_core.cpp
     src/scripts/playhead.cpp
+    src/scripts/recordable.cpp
     src/scripts/saving.cpp
     src/scripts/snapshot_format.cpp
     src/scripts/state_table.cpp

@@ -33,8 +33,7 @@ TEST(Inbox, KeepsEachProducersOrderAndLosesNothing) {
     }
     std::array<std::size_t, producer_count> expected{};
     for (std::size_t received = 0; received < items.size();) {
-        IntrusiveList<Item> in_order;
-        for (auto batch = inbox.take(); !batch.empty();) in_order.push_front(batch.pop_newest());
+        IntrusiveList<Item> in_order = inbox.take().take_in_order();
         for (; const Item* item = in_order.pop_front(); ++received) {
             ASSERT_EQ(item->serial, expected[item->producer]++);
         }

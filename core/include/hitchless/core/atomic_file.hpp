@@ -2,10 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string>
 
+#include <hitchless/core/detail/unique.hpp>
 #include <hitchless/core/error.hpp>
 
 namespace hitchless {
@@ -55,10 +55,10 @@ public:
 private:
     struct State;
 
-    explicit AtomicFile(std::unique_ptr<State> state) noexcept;
+    explicit AtomicFile(detail::Unique<State> state) noexcept;
     State& state() const noexcept;
 
-    std::unique_ptr<State> state_;
+    detail::Unique<State> state_;
 };
 
 }  // namespace hitchless

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -27,8 +28,7 @@ public:
     };
 
     Buffer() = default;
-    Buffer(std::span<std::byte> memory, std::shared_ptr<Owner> owner) noexcept
-        : memory_(memory), size_(memory.size()), owner_(std::move(owner)) {}
+    Buffer(std::span<std::byte> memory, std::shared_ptr<Owner> owner) noexcept;
 
     Buffer(Buffer&& other) noexcept { swap(other); }
     Buffer& operator=(Buffer&& other) noexcept {
@@ -36,19 +36,27 @@ public:
         return *this;
     }
     ~Buffer() {
-        if (owner_) owner_->take_back(memory_.data(), memory_.size());
+        if (owner_) owner_->take_back(data_, memory_size_);
     }
 
-    std::byte* data() noexcept { return memory_.data(); }
-    const std::byte* data() const noexcept { return memory_.data(); }
+    std::byte* data() noexcept { return data_; }
+    const std::byte* data() const noexcept { return data_; }
     std::size_t size() const noexcept { return size_; }
     bool empty() const noexcept { return size_ == 0; }
 
     /// The memory that it occupies, which may be more than `size()`.
-    std::size_t memory_size() const noexcept { return memory_.size(); }
+    std::size_t memory_size() const noexcept { return memory_size_; }
 
-    std::span<std::byte> bytes() noexcept { return memory_.first(size_); }
-    std::span<const std::byte> bytes() const noexcept { return memory_.first(size_); }
+    // Templates only so that a file that does not call them does not pay to compile `std::span`.
+    template <std::same_as<std::byte> Byte = std::byte>
+    std::span<Byte> bytes() noexcept {
+        return std::span<Byte>(data_, size_);
+    }
+    template <std::same_as<std::byte> Byte = std::byte>
+    std::span<const Byte> bytes() const noexcept {
+        return std::span<const Byte>(data_, size_);
+    }
+
     std::string_view text() const noexcept {
         return {reinterpret_cast<const char*>(data()), size_};
     }
@@ -58,12 +66,14 @@ public:
 
 private:
     void swap(Buffer& other) noexcept {
-        std::swap(memory_, other.memory_);
+        std::swap(data_, other.data_);
+        std::swap(memory_size_, other.memory_size_);
         std::swap(size_, other.size_);
         owner_.swap(other.owner_);
     }
 
-    std::span<std::byte> memory_;
+    std::byte* data_ = nullptr;
+    std::size_t memory_size_ = 0;
     std::size_t size_ = 0;
     std::shared_ptr<Owner> owner_;
 };

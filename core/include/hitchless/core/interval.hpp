@@ -2,7 +2,6 @@
 
 #include <coroutine>
 #include <cstdint>
-#include <optional>
 
 #include <hitchless/core/detail/strand.hpp>
 #include <hitchless/core/time.hpp>
@@ -38,7 +37,7 @@ public:
 
 private:
     Duration period_;
-    std::optional<Duration> last_beat_;
+    Duration last_beat_ = Duration::max();  ///< Ahead of any scope until it is first awaited.
 };
 
 }  // namespace hitchless

@@ -7,12 +7,15 @@
 #include <memory>
 #include <utility>
 
+#include <hitchless/core/allocator.hpp>
 #include <hitchless/core/buffer.hpp>
 #include <hitchless/core/detail/call_work.hpp>
 #include <hitchless/core/detail/fragile_temporary.hpp>
+#include <hitchless/core/detail/unique.hpp>
 #include <hitchless/core/future.hpp>
 #include <hitchless/core/log.hpp>
 #include <hitchless/core/priority.hpp>
+#include <hitchless/core/profiler.hpp>
 #include <hitchless/core/time.hpp>
 
 namespace hitchless {
@@ -48,6 +51,14 @@ struct RuntimeOptions {
     /// Empty writes to standard error.
     LogHook log{};
 
+    /// Supplies the memory of all buffers, and gets each back soon after its release: no spares are
+    /// kept. Empty takes it from the system.
+    std::shared_ptr<AllocatorHook> allocator{};
+
+    /// Such as a `TraceRecorder`. Kept alive until the runtime, its futures and its buffers are
+    /// gone.
+    std::shared_ptr<ProfilerHook> profiler{};
+
     /// Real time as the main thread sees it, for the budget and real-time waits. Empty reads the
     /// steady clock; tests supply their own.
     std::function<Duration()> clock{};
@@ -80,7 +91,7 @@ public:
     /// posted calls and callbacks too, but the game's tasks and game time stand still.
     template <class Pending>
     auto wait(Pending pending) -> decltype(pending.take()) {
-        const Result<> waited = block_until([&] { return pending.done(); });
+        const auto waited = block_until([&] { return pending.done(); });
         if (!waited) return fail(waited.error());
         return pending.take();
     }
@@ -116,6 +127,9 @@ public:
     /// Recycles buffers. It takes a lock, so allocate from it on workers only.
     BufferAllocator& buffers() const noexcept;
 
+    /// For a game's own `ProfileZone`s. Null unless the options gave one. Any thread.
+    ProfilerHook* profiler() const noexcept { return profiler_; }
+
     /// For the library.
     const std::shared_ptr<detail::Dispatcher>& dispatcher() const noexcept { return dispatcher_; }
     detail::RuntimeParts& parts() const noexcept { return *parts_; }
@@ -125,7 +139,8 @@ private:
     Result<> block_until(const std::function<bool()>& done);
 
     std::shared_ptr<detail::Dispatcher> dispatcher_;
-    std::unique_ptr<detail::RuntimeParts> parts_;
+    ProfilerHook* profiler_;
+    detail::Unique<detail::RuntimeParts> parts_;
 };
 
 namespace detail {

@@ -10,6 +10,7 @@
 #include <hitchless/core/detail/wait_list.hpp>
 #include <hitchless/core/error.hpp>
 #include <hitchless/core/priority.hpp>
+#include <hitchless/core/profiler.hpp>
 #include <hitchless/core/time.hpp>
 
 namespace hitchless::detail {
@@ -67,6 +68,9 @@ public:
 
     /// Replaces the priority at which the task yields.
     virtual Priority priority() const noexcept = 0;
+
+    /// The span that the task's slices work for, or 0.
+    virtual ProfileId span() const noexcept { return 0; }
 
 protected:
     ~Supervisor() = default;

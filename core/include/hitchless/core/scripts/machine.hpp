@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <hitchless/core/detail/unique.hpp>
 #include <hitchless/core/error.hpp>
 #include <hitchless/core/scripts/states.hpp>
 #include <hitchless/core/task.hpp>
@@ -56,7 +57,7 @@ private:
     void run_tick(Duration delta);
     detail::GroupCore& core() const noexcept;
 
-    std::unique_ptr<detail::GroupCore, detail::CloseCore> core_;
+    detail::Unique<detail::GroupCore, detail::CloseCore> core_;
 };
 
 /// Ticks many machines of one definition far faster than they tick one by one. Destroying it stops
@@ -118,7 +119,7 @@ private:
     void run_tick(Duration delta);
     detail::MachineCore& core() const noexcept;
 
-    std::unique_ptr<detail::MachineCore, detail::CloseCore> core_;
+    detail::Unique<detail::MachineCore, detail::CloseCore> core_;
 };
 
 /// Runs `States` for one `context`, which must stay where it is for as long as the machine runs.

@@ -59,11 +59,12 @@ public:
         collapses_ = Recordable<Value> && script_->isolated;
         start_ = playhead_.mark();
         if (!playhead_.replaying) {
-            Recording<std::byte>::record(playhead_, entered);
+            playhead_.record(entered);
             entering_ = true;
             return false;
         }
-        const std::optional<std::byte> saved = Recording<std::byte>::recall(playhead_);
+        std::byte saved{};
+        if (!playhead_.recall(saved)) return false;
         entering_ = saved == entered;
         if constexpr (Recordable<Value>) {
             if (collapses_ && saved == check_byte(tag)) {

@@ -63,10 +63,11 @@ Result<std::shared_ptr<const Score>> make_score(std::vector<Beat> beats,
                                                 std::vector<NamedAction> actions,
                                                 TimelineOptions options);
 
-template <class Context>
-Script<Context, void> play_score(std::shared_ptr<const Score> score) {
+/// `SomeScore` is `Score`, as a parameter so that the body is compiled only where it is used.
+template <class Context, class SomeScore>
+Script<Context, void> play_score(std::shared_ptr<const SomeScore> score) {
     const TimelineOptions& options = score->options;
-    std::uint64_t play = 0;
+    decltype(score->options.plays) play = 0;
     Checkpoint each_play(play);
     for (; play < options.plays; ++play) {
         co_await each_play;

@@ -122,8 +122,10 @@ struct Playhead {
     void fail_for_misuse(const char* message);
 
     void record(std::span<const std::byte> bytes);
+    void record(std::byte byte);
     /// False if the record has fewer bytes left.
     bool recall(std::span<std::byte> bytes) noexcept;
+    bool recall(std::byte& byte) noexcept;
     bool recall_text(std::string& text, std::uint32_t size);
 
     RecordMark mark() const noexcept;

@@ -56,17 +56,8 @@ template <>
 struct Recording<std::string> {
     static constexpr std::uint64_t shape = 5;
 
-    static void record(Playhead& playhead, const std::string& text) {
-        Recording<std::uint32_t>::record(playhead, static_cast<std::uint32_t>(text.size()));
-        playhead.record(std::as_bytes(std::span(text)));
-    }
-
-    static std::optional<std::string> recall(Playhead& playhead) {
-        const std::optional<std::uint32_t> size = Recording<std::uint32_t>::recall(playhead);
-        std::string text;
-        if (!size || !playhead.recall_text(text, *size)) return std::nullopt;
-        return text;
-    }
+    static void record(Playhead& playhead, const std::string& text);
+    static std::optional<std::string> recall(Playhead& playhead);
 };
 
 template <Recordable T>
@@ -75,13 +66,15 @@ struct Recording<std::optional<T>> {
     static constexpr std::uint64_t shape = mixed(Recording<T>::shape, 6);
 
     static void record(Playhead& playhead, const std::optional<T>& value) {
-        Recording<bool>::record(playhead, value.has_value());
+        playhead.record(value ? std::byte{1} : std::byte{0});
         if (value) Recording<T>::record(playhead, *value);
     }
 
     static std::optional<std::optional<T>> recall(Playhead& playhead) {
-        const std::optional<bool> present = Recording<bool>::recall(playhead);
-        std::optional<T> value = present == true ? Recording<T>::recall(playhead) : std::nullopt;
+        std::byte flag{};
+        if (!playhead.recall(flag) || flag > std::byte{1}) return std::nullopt;
+        const bool present = flag == std::byte{1};
+        std::optional<T> value = present ? Recording<T>::recall(playhead) : std::nullopt;
         if (present != value.has_value()) return std::nullopt;
         return std::optional<std::optional<T>>(std::in_place, std::move(value));
     }
@@ -99,14 +92,15 @@ constexpr std::uint64_t shape_of() noexcept {
 
 template <class T>
 void record_answer(Playhead& playhead, StepTag tag, const T& answer) {
-    Recording<std::byte>::record(playhead, check_byte(tag));
+    playhead.record(check_byte(tag));
     Recording<T>::record(playhead, answer);
 }
 
 /// Nothing if the next answer in the record is not this step's.
 template <class T>
 std::optional<T> recall_answer(Playhead& playhead, StepTag tag) {
-    if (Recording<std::byte>::recall(playhead) != check_byte(tag)) return std::nullopt;
+    std::byte saved{};
+    if (!playhead.recall(saved) || saved != check_byte(tag)) return std::nullopt;
     return Recording<T>::recall(playhead);
 }
 
