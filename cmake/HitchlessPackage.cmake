@@ -42,8 +42,8 @@ hitchless_install_module(loaders
     PACKAGES Freetype hwy JPEG LibDeflate LibLz4 LibOgg LibVorbis LibZip LibZstd
     PKG_CONFIG freetype2 libhwy libjpeg libdeflate liblz4 ogg vorbis libzip libzstd)
 hitchless_install_module(net
-    PACKAGES CURL SQLite3
-    PKG_CONFIG libcurl sqlite3)
+    PACKAGES CURL OpenSSL SQLite3
+    PKG_CONFIG libcrypto libcurl sqlite3)
 
 if(TARGET hitchless_command)
     install(TARGETS hitchless_command)

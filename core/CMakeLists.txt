@@ -13,6 +13,7 @@ hitchless_add_module(core
     src/memory/buffer_pool.cpp
     src/memory/frame_pool.cpp
     src/platform/change_feed_linux.cpp
+    src/platform/claimed_file_posix.cpp
     src/platform/doorbell_linux.cpp
     src/platform/pages_posix.cpp
     src/platform/readable_file_posix.cpp

@@ -4,3 +4,4 @@ include(support/nginx.cmake)
 # Each topic is a program of its own.
 add_subdirectory(conformance)
 add_subdirectory(embedded)
+add_subdirectory(http)

@@ -29,6 +29,9 @@ struct HttpClient {
     const std::shared_ptr<BufferAllocator> buffers;
     const HttpOptions options;
 
+    /// Each holds two files open, so the rest wait before they open theirs.
+    Throttle open_downloads{64};
+
     /// Only the runtime's own threads can be sure that it still exists.
     asio::io_context& network;
 

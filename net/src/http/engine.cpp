@@ -13,6 +13,9 @@ HttpEngine::HttpEngine(asio::io_context& network, const HttpOptions& options)
     // libcurl's own limit shrinks with the number of handles, and would close idle connections.
     const long kept = 4 * static_cast<long>(std::clamp(max_connections_, 16U, 1024U));
     curl_multi_setopt(driver_.multi(), CURLMOPT_MAXCONNECTS, kept);
+    // When a server retires an HTTP/2 connection, each of its streams would open one of its own.
+    curl_multi_setopt(driver_.multi(), CURLMOPT_MAX_HOST_CONNECTIONS,
+                      static_cast<long>(max_connections_));
     curl_multi_setopt(driver_.multi(), CURLMOPT_MAX_CONCURRENT_STREAMS,
                       static_cast<long>(max_streams_));
 }

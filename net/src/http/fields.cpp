@@ -94,4 +94,9 @@ Result<> check_request(const HttpRequest& request) {
     return {};
 }
 
+Error over_the_size_limit(std::uint64_t max_bytes) {
+    return {ErrorCode::too_large, "the body is over the limit of " + std::to_string(max_bytes) +
+                                      " bytes (HttpRequest::max_bytes)"};
+}
+
 }  // namespace hitchless::detail

@@ -30,4 +30,6 @@ Result<> check_field(std::string_view name, std::string_view value);
 /// Refuses a method or a header that would change the meaning of the bytes around it.
 Result<> check_request(const HttpRequest& request);
 
+Error over_the_size_limit(std::uint64_t max_bytes);
+
 }  // namespace hitchless::detail

@@ -129,7 +129,8 @@ HttpTransfer::Next HttpTransfer::on_head(StreamHead head) {
             head.status, "the server answered HTTP " + std::to_string(head.status)));
         return Next::go_on;
     }
-    if (head.length.value_or(0) > *request_.max_bytes) return refuse(over_the_limit());
+    if (head.length.value_or(0) > *request_.max_bytes)
+        return refuse(over_the_size_limit(*request_.max_bytes));
     head.url = route_->redirects == 0 ? request_.url : route_->url.text();
     reply_.given = true;
     const Result<> taken = receiver_->on_head(std::move(head));
@@ -141,7 +142,8 @@ HttpTransfer::Next HttpTransfer::on_body(std::span<const std::byte> bytes) {
         reply_.body_bytes += bytes.size();
         return reply_.body_bytes > max_skipped_bytes ? Next::stop : Next::go_on;
     }
-    if (bytes.size() > *request_.max_bytes - reply_.body_bytes) return refuse(over_the_limit());
+    if (bytes.size() > *request_.max_bytes - reply_.body_bytes)
+        return refuse(over_the_size_limit(*request_.max_bytes));
     const Result<HttpReceiver::Flow> flow = receiver_->on_body(bytes);
     if (!flow) return refuse(flow.error());
     reply_.paused = *flow == HttpReceiver::Flow::paused;
@@ -276,12 +278,6 @@ Duration HttpTransfer::patience_ends() const noexcept {
 
 void HttpTransfer::set_alarm(Duration time) {
     engine_->move_alarm(alarm_, std::min(time, deadline_.value_or(Duration::max())));
-}
-
-Error HttpTransfer::over_the_limit() const {
-    return {ErrorCode::too_large, "the body is over the limit of " +
-                                      std::to_string(*request_.max_bytes) +
-                                      " bytes (HttpRequest::max_bytes)"};
 }
 
 }  // namespace hitchless::detail

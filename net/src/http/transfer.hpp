@@ -65,7 +65,6 @@ private:
     std::optional<Duration> delay_before_retry(Duration asked);
     Duration patience_ends() const noexcept;
     void set_alarm(Duration time);
-    Error over_the_limit() const;
 
     const std::shared_ptr<Dispatcher> dispatcher_;
     std::atomic<unsigned> signals_{0};  ///< Not 0 while this is queued as a job.

@@ -1,0 +1,85 @@
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "platform/claimed_file.hpp"
+#include "platform/posix_error.hpp"
+
+namespace hitchless::platform {
+namespace {
+
+class PosixClaimedFile final : public ClaimedFile {
+public:
+    explicit PosixClaimedFile(int descriptor) noexcept : descriptor_(descriptor) {}
+    PosixClaimedFile(const PosixClaimedFile&) = delete;
+    PosixClaimedFile& operator=(const PosixClaimedFile&) = delete;
+
+    ~PosixClaimedFile() override {
+        // Closing alone would leave the claim with any child that was forked meanwhile.
+        flock(descriptor_, LOCK_UN);
+        close(descriptor_);
+    }
+
+    Result<> write(std::uint64_t offset, std::span<const std::byte> bytes) override {
+        for (std::size_t done = 0; done < bytes.size();) {
+            const ssize_t count = pwrite(descriptor_, bytes.data() + done, bytes.size() - done,
+                                         static_cast<off_t>(offset + done));
+            if (count == 0) errno = ENOSPC;
+            if (count <= 0 && errno != EINTR) return fail_with_errno();
+            if (count > 0) done += static_cast<std::size_t>(count);
+        }
+        return {};
+    }
+
+    Result<> truncate(std::uint64_t size) override {
+        // On ext4, emptying even an empty file makes closing it wait for the disk.
+        if (lseek(descriptor_, 0, SEEK_END) == static_cast<off_t>(size)) return {};
+        return until_done([&] { return ftruncate(descriptor_, static_cast<off_t>(size)); });
+    }
+
+#ifdef __linux__
+    void start_sync() noexcept override {
+        sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
+    }
+#endif
+
+    Result<> sync() override {
+#ifdef F_FULLFSYNC
+        if (fcntl(descriptor_, F_FULLFSYNC) == 0) return {};
+#endif
+        return until_done([&] { return fsync(descriptor_); });
+    }
+
+private:
+    template <class Call>
+    static Result<> until_done(Call call) {
+        while (call() != 0) {
+            if (errno != EINTR) return fail_with_errno();
+        }
+        return {};
+    }
+
+    int descriptor_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<ClaimedFile>> ClaimedFile::try_open(const std::string& path) {
+    constexpr int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY;
+    const int descriptor = open(path.c_str(), flags, 0666);
+    if (descriptor < 0 && errno == EINTR) return nullptr;
+    if (descriptor < 0) return fail_with_errno();
+    auto file = std::make_unique<PosixClaimedFile>(descriptor);
+    struct stat opened{};
+    if (fstat(descriptor, &opened) != 0) return fail_with_errno();
+    if (!S_ISREG(opened.st_mode)) return fail(ErrorCode::io, "is not a regular file");
+    // Any other failure means a file system without locks.
+    if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return nullptr;
+    // Its last owner may have renamed or removed it between the opening and the locking.
+    struct stat named{};
+    if (lstat(path.c_str(), &named) != 0 || named.st_ino != opened.st_ino) return nullptr;
+    return file;
+}
+
+}  // namespace hitchless::platform
