@@ -42,3 +42,7 @@ if(HITCHLESS_BUILD_LOADERS)
         ${PROJECT_SOURCE_DIR}/core/src ${PROJECT_SOURCE_DIR}/tests ${PHYSFS_INCLUDE_DIR})
     target_compile_definitions(bench_packs PRIVATE HITCHLESS_SHARED_FOLDER="")
 endif()
+
+if(HITCHLESS_BUILD_NET AND HITCHLESS_BUILD_TESTS)
+    hitchless_add_benchmark(http hitchless::net hitchless_nginx)
+endif()
