@@ -6,6 +6,7 @@ hitchless_find_headers(xxHash xxhash.h)
 hitchless_add_module(core
     src/bytes/checksum.cpp
     src/error.cpp
+    src/fetches.cpp
     src/files.cpp
     src/future_state.cpp
     src/guarded.cpp

@@ -4,17 +4,20 @@
 
 namespace hitchless::detail {
 
-/// Lives in the main-thread stage's frame, so that the attempt ends even if the frame is destroyed
-/// by a shutdown.
-class Attempt::MainStageGuard {
+/// Lives in the frame of the attempt's task, so that the attempt ends even if the frame is
+/// destroyed by a shutdown.
+class Attempt::TaskGuard {
 public:
-    explicit MainStageGuard(Attempt& attempt) noexcept : attempt_(&attempt) {}
-    MainStageGuard(MainStageGuard&&) = default;
-    ~MainStageGuard() {
+    explicit TaskGuard(Attempt& attempt) noexcept : attempt_(&attempt) {}
+    TaskGuard(TaskGuard&&) = default;
+    ~TaskGuard() {
         if (attempt_) attempt_->conclude(std::move(outcome));
     }
 
     Attempt& attempt() const noexcept { return *attempt_; }
+
+    /// The attempt goes on without this task.
+    Ref<Attempt> dismiss() noexcept { return std::move(attempt_); }
 
     Result<Ref<Box>> outcome = fail(ErrorCode::cancelled);
 
@@ -23,7 +26,10 @@ private:
 };
 
 Attempt::Attempt(Record& record, WorkOrder order, Scope& stages)
-    : record_(&record), order_(std::move(order)), stages_(stages) {
+    : record_(&record),
+      order_(std::move(order)),
+      stages_(stages),
+      visit_(order_.workshop->in_flight_bytes) {
     for (std::size_t index = 0; index < tickets_.size(); ++index) {
         tickets_[index].attempt = this;
         tickets_[index].job_priority = static_cast<Priority>(index);
@@ -37,6 +43,10 @@ void Attempt::schedule(Priority priority) noexcept {
     priority_ = priority;
     reprioritize(*order_.workshop->dispatcher, *this, priority);
     main_stage_.reprioritize(priority);
+    if (!parked_.done()) {
+        parked_.reprioritize(priority);
+        visit_.fetches.reprioritize(priority);
+    }
     Ticket& ticket = tickets_[index_of(priority)];
     if (claimed_ || ticket.queued.exchange(true)) return;
     const Ref<Attempt> self(this);  // A refused ticket ends the attempt inside `submit`.
@@ -47,6 +57,7 @@ void Attempt::schedule(Priority priority) noexcept {
 void Attempt::cancel() noexcept {
     cancelled_ = true;
     claimed_ = true;
+    std::exchange(parked_, {}).cancel();
     std::exchange(main_stage_, {}).cancel();
 }
 
@@ -68,7 +79,10 @@ void Attempt::Ticket::abandon_on_worker() noexcept {
 /// On a worker. The ticket's reference travels on to the main thread.
 void Attempt::work() noexcept {
     skipped_ = !record_->wanted();
-    if (!skipped_) report_ = run_worker_stage(order_, record_->path());
+    if (!skipped_) {
+        visit_.fetches.resume(priority_);
+        report_ = run_worker_stage(order_, record_->path(), visit_);
+    }
     deliver(*order_.workshop->dispatcher, *this);
 }
 
@@ -76,10 +90,13 @@ void Attempt::run_on_main() {
     const Ref<Attempt> self(this);
     release();
     if (cancelled_) return conclude(fail(ErrorCode::cancelled));
-    if (skipped_) {
-        // A handle has come back since the worker looked, or else a review is about to cancel this.
-        claimed_ = false;
-        return schedule(priority_);
+    // A handle has come back since the worker looked, or else a review is about to cancel this.
+    if (skipped_) return work_again();
+    if (visit_.fetches.waiting()) {
+        visit_.fetches.reprioritize(priority_);
+        parked_ =
+            stages_.start_supervised(park(TaskGuard(*this)).unnamed(), record_->path(), *this);
+        return;
     }
     if (!record_->add_includes(std::move(report_.includes))) {
         cancel();
@@ -89,7 +106,7 @@ void Attempt::run_on_main() {
     const bool is_final =
         !report_.value || !order_.has_main_stage || *report_.value == order_.earlier_value;
     if (is_final) return conclude(report_.value);
-    main_stage_ = stages_.start_supervised(run_main_stage(MainStageGuard(*this)).unnamed(),
+    main_stage_ = stages_.start_supervised(run_main_stage(TaskGuard(*this)).unnamed(),
                                            record_->path(), *this);
 }
 
@@ -98,7 +115,19 @@ void Attempt::abandon_on_main() noexcept {
     release();
 }
 
-Task<> Attempt::run_main_stage(MainStageGuard guard) {
+Task<> Attempt::park(TaskGuard guard) {
+    const Fetches& fetches = guard.attempt().visit_.fetches;
+    co_await fetches;
+    guard.dismiss()->work_again();
+}
+
+void Attempt::work_again() noexcept {
+    parked_ = {};
+    claimed_ = false;
+    schedule(priority_);
+}
+
+Task<> Attempt::run_main_stage(TaskGuard guard) {
     const WorkOrder& order = guard.attempt().order_;
     Box& decoded = **guard.attempt().report_.value;
     try {
@@ -117,6 +146,8 @@ void Attempt::conclude(Result<Ref<Box>> outcome) {
     // A stale ticket may keep this attempt for a long time, and drop it on a worker.
     report_.value = fail(ErrorCode::cancelled);
     order_.earlier_value = {};
+    visit_.end();
+    parked_ = {};
     main_stage_ = {};
     if (!cancelled_.exchange(true)) record_->conclude(std::move(outcome));
 }

@@ -13,11 +13,12 @@ namespace hitchless::detail {
 
 class Record;
 
-/// One try at loading a record: a worker stage, the trip back, and any main-thread stage. It ends
-/// by telling its record the outcome, unless it was cancelled. Main thread, except where noted.
+/// One try at loading a record: a worker stage, the trip back, and any main-thread stage. A worker
+/// stage that needs a fetch comes back parked, and runs again once that has arrived. It ends by
+/// telling its record the outcome, unless it was cancelled. Main thread, except where noted.
 class Attempt final : public Shared, StageSupervisor, MainWork {
 public:
-    /// `stages` is the scope for the main-thread stage, and outlives the attempt or cancels it.
+    /// `stages` is the scope for its tasks, and outlives the attempt or cancels it.
     Attempt(Record& record, WorkOrder order, Scope& stages);
     ~Attempt() override;
 
@@ -41,12 +42,14 @@ private:
         std::atomic<bool> queued{false};
     };
 
-    class MainStageGuard;
+    class TaskGuard;
 
     void work() noexcept;
     void run_on_main() override;
     void abandon_on_main() noexcept override;
-    static Task<> run_main_stage(MainStageGuard guard);
+    static Task<> park(TaskGuard guard);
+    void work_again() noexcept;
+    static Task<> run_main_stage(TaskGuard guard);
     void conclude(Result<Ref<Box>> outcome);
     void release_held_bytes() noexcept;
 
@@ -59,6 +62,8 @@ private:
     Scope& stages_;
     WorkReport report_;
     bool skipped_ = false;  ///< The worker found no handle left.
+    Visit visit_;           ///< A worker's while it runs the stage.
+    TaskHandle parked_;
     TaskHandle main_stage_;
 
     // Sequentially consistent: `schedule` and a ticket each change one of these and then read

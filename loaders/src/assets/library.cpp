@@ -4,6 +4,7 @@
 
 #include <hitchless/core/promise.hpp>
 
+#include "assets/errand.hpp"
 #include "paths.hpp"
 
 namespace hitchless::detail {
@@ -37,8 +38,9 @@ Future<> Library::mount(std::shared_ptr<Source> source) {
     if (!source) misuse("mount() was given a null source");
     mounts_ = std::make_shared<Mount>(std::move(source), mounts_, watcher());
     const Promise<> mounted(runtime_);
-    runtime_.run([mount = mounts_] { return mount->open(); }, Priority::urgent)
-        .then([mounted, &dispatcher = *dispatcher()](Result<> opened) {
+    Errand<void>::start(
+        *this, Priority::urgent, [mount = mounts_](Visit& visit) { return mount->open(visit); },
+        [mounted, &dispatcher = *dispatcher()](Result<> opened) {
             if (!opened && !mounted.wanted())
                 log(dispatcher, LogLevel::warning, opened.error().message());
             mounted.set(std::move(opened));
@@ -47,12 +49,19 @@ Future<> Library::mount(std::shared_ptr<Source> source) {
 }
 
 Future<std::vector<std::string>> Library::list(std::string_view folder) {
-    using Paths = Result<std::vector<std::string>>;
-    return runtime_.run([mounts = mounts_, given = std::string(folder)]() -> Paths {
-        const Result<std::string> normal = normalize_path(given);
-        if (!normal) return fail(normal.error().about(given));
-        return mounts ? mounts->list(*normal) : Paths();
-    });
+    using Paths = std::vector<std::string>;
+    const Promise<Paths> listed(runtime_);
+    Future<Paths> future = listed.future();
+    Errand<Paths>::start(
+        *this, Priority::normal,
+        [listed, mounts = mounts_, given = std::string(folder)](Visit& visit) -> Result<Paths> {
+            if (!listed.wanted()) return fail(ErrorCode::cancelled);
+            const Result<std::string> normal = normalize_path(given);
+            if (!normal) return fail(normal.error().about(given));
+            return mounts ? mounts->list(*normal, visit) : Paths();
+        },
+        [listed](Result<Paths> paths) { listed.set(std::move(paths)); });
+    return future;
 }
 
 const std::shared_ptr<Kind>& Library::kind_of(const AssetType& type) {

@@ -50,6 +50,7 @@ public:
     Scope& stages() noexcept { return stages_; }
     Cache& cache() noexcept { return cache_; }
     WorkOrder work_order(const Kind& kind) const;
+    std::size_t in_flight_limit() const noexcept { return workshop_->in_flight_bytes; }
     std::size_t bytes_in_flight() const noexcept { return workshop_->throttle.held(); }
 
     /// Whether requests for its path find `record`.

@@ -17,8 +17,9 @@ Error cooked_bytes_error() {
 /// One run of a worker stage, and the file that its loader sees.
 class Stage final : public AssetFile {
 public:
-    Stage(const WorkOrder& order, const std::string& path, WorkReport& report) noexcept
-        : order_(order), workshop_(*order.workshop), path_(path), report_(report) {}
+    Stage(const WorkOrder& order, const std::string& path, Visit& visit,
+          WorkReport& report) noexcept
+        : order_(order), workshop_(*order.workshop), path_(path), visit_(visit), report_(report) {}
 
     Result<Ref<Box>> run() {
         auto found = read(path_, order_.earlier_value ? order_.earlier_mounts : nullptr);
@@ -74,7 +75,7 @@ public:
 private:
     std::optional<Result<StoredFile>> read(const std::string& path, const Mount* end = nullptr) {
         if (!order_.mounts) return std::nullopt;
-        return order_.mounts->read(path, workshop_.max_file_bytes, *this, end);
+        return order_.mounts->read(path, workshop_.max_file_bytes, *this, visit_, end);
     }
 
     Error explain_missing(const std::string& path) const {
@@ -108,6 +109,7 @@ private:
     const WorkOrder& order_;
     Workshop& workshop_;
     const std::string& path_;
+    Visit& visit_;
     WorkReport& report_;
     StoredFile file_;
     bool wanted_original_bytes_ = false;
@@ -115,9 +117,16 @@ private:
 
 }  // namespace
 
-WorkReport run_worker_stage(const WorkOrder& order, const std::string& path) noexcept {
+WorkReport run_worker_stage(const WorkOrder& order, const std::string& path,
+                            Visit& visit) noexcept {
     WorkReport report;
-    report.value = guarded([&] { return Stage(order, path, report).run(); });
+    report.value = guarded([&] { return Stage(order, path, visit, report).run(); });
+    if (visit.fetches.waiting()) {
+        // Whatever a loader made without its include is not the asset.
+        report = {.held_bytes = report.held_bytes};
+    } else {
+        visit.end();
+    }
 
     // The file and any scratch memory are gone; only the value is still in flight.
     const std::size_t kept = report.value ? (*report.value)->bytes() : 0;

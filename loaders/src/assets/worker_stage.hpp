@@ -20,6 +20,7 @@ struct Workshop {
         : dispatcher(runtime.dispatcher()),
           buffers(runtime.buffers()),
           throttle(options.in_flight_bytes),
+          in_flight_bytes(options.in_flight_bytes),
           max_file_bytes(options.max_file_bytes) {}
 
     /// Main thread. Returns once no code of the game's is running, and lets none start after.
@@ -31,6 +32,7 @@ struct Workshop {
     std::shared_ptr<Dispatcher> dispatcher;
     BufferAllocator& buffers;
     Throttle throttle;
+    std::size_t in_flight_bytes;
     std::size_t max_file_bytes;
     std::atomic<bool> closed{false};
     std::shared_mutex games_code;
@@ -57,7 +59,7 @@ struct WorkReport {
     std::size_t held_bytes = 0;  ///< Counted by the throttle until the receiver releases them.
 };
 
-/// Runs on a worker.
-WorkReport run_worker_stage(const WorkOrder& order, const std::string& path) noexcept;
+/// Runs on a worker. The report is empty if `visit` is left waiting for a fetch.
+WorkReport run_worker_stage(const WorkOrder& order, const std::string& path, Visit& visit) noexcept;
 
 }  // namespace hitchless::detail

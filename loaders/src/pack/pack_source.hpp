@@ -20,8 +20,6 @@ private:
     ListedFile describe(std::size_t number) const override;
 
     Result<Buffer> read_range(std::uint64_t offset, std::uint64_t size) const;
-    Result<> read_chunk(const pack::Chunk& chunk, std::span<std::byte> content,
-                        std::span<std::byte> scratch) const;
 
     pack::Index index_;
 };

@@ -8,6 +8,8 @@ target_sources(hitchless_loaders PRIVATE
     src/pack/list_contents.cpp
     src/pack/pack_source.cpp
     src/pack/piece.cpp
+    src/pack/streamed_pack.cpp
+    src/pack/unpack.cpp
     src/pack/write_pack.cpp
     src/sources/archive.cpp
     src/sources/name_index.cpp

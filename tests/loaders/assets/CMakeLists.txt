@@ -4,6 +4,7 @@ hitchless_add_tests(assets
         cache_test.cpp
         combinators_test.cpp
         dependencies_test.cpp
+        fetch_test.cpp
         hot_reload_test.cpp
         load_test.cpp
         main_stage_test.cpp

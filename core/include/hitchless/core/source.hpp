@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,8 @@
 
 namespace hitchless {
 
+class Fetches;
+class RangedFile;
 class Runtime;
 
 /// A file as a source holds it.
@@ -56,6 +59,21 @@ public:
     /// Called once, right after `open`, if hot reload is on. A source that can change calls
     /// `changed` once each change is complete. It may outlive `runtime`.
     virtual Result<> watch(Runtime& /*runtime*/, ChangeHook /*changed*/) { return {}; }
+
+    // `Assets` calls these two. A source that is too slow to hold a worker, such as a server,
+    // overrides them in place of `open` and `read`, and waits through `fetches`.
+
+    /// Gives null, or a pack to serve in place of this source's own files. If it fails after a
+    /// fetch, and not with `not_found`, the loads that waited fail and the next one tries again.
+    virtual Result<std::shared_ptr<RangedFile>> open_or_fetch(Fetches& /*fetches*/) {
+        if (const Result<> opened = open(); !opened) return fail(opened.error());
+        return std::shared_ptr<RangedFile>();
+    }
+
+    virtual Result<StoredFile> read_or_fetch(const std::string& path, std::size_t max_bytes,
+                                             BufferAllocator& allocator, Fetches& /*fetches*/) {
+        return read(path, max_bytes, allocator);
+    }
 };
 
 }  // namespace hitchless
