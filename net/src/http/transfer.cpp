@@ -5,6 +5,7 @@
 #include "http/client.hpp"
 #include "http/fields.hpp"
 #include "http/retry.hpp"
+#include "queue/dispatcher.hpp"
 
 namespace hitchless::detail {
 namespace {
@@ -31,6 +32,9 @@ HttpTransfer::HttpTransfer(std::shared_ptr<HttpClient> client, HttpLane lane, Ht
       request_(std::move(request)) {
     request_.max_bytes = request_.max_bytes.value_or(default_response_limit);
     if (request_.timeout) request_.timeout = to_duration(*request_.timeout);
+    if (ProfilerHook* profiler = dispatcher_->profiler()) [[unlikely]] {
+        span_.begin(profiler, "request", request_.method + ' ' + redacted_url(request_.url));
+    }
     retain();  // Until `end`.
 }
 
@@ -80,12 +84,14 @@ void HttpTransfer::start_route() {
 }
 
 void HttpTransfer::wait_for_turn() {
+    span_.enter("waiting its turn");
     queued_at_ = steady_now();
     set_alarm(Duration::max());
     origin_ = &engine_->enqueue(*this, route_->url.origin());
 }
 
 void HttpTransfer::take_turn() {
+    span_.enter("waiting for the server");
     attempt_ = std::make_unique<HttpAttempt>(client_->options, lane_, request_, *route_,
                                              static_cast<Listener&>(*this));
     if (!deadline_) {
@@ -110,6 +116,7 @@ void HttpTransfer::unpause() {
 }
 
 HttpTransfer::Next HttpTransfer::on_head(StreamHead head) {
+    span_.enter("receiving");
     reply_.heard = true;
     origin_->multiplexed = attempt_->multiplexed();
     std::optional<Error> refusal;
@@ -222,6 +229,7 @@ void HttpTransfer::conclude(Result<> outcome) {
         if (retry != Retry::no) reply.retry_delay = delay_before_retry(Duration::zero());
         if (!reply.retry_delay) return end(std::move(outcome));
     }
+    span_.enter("waiting to retry");
     ++retries_made_;
     set_alarm(saturating_add(steady_now(), *reply.retry_delay));
 }
@@ -246,6 +254,7 @@ void HttpTransfer::end(Result<> outcome) noexcept {
             subject += " (redirected to " + route_->url.origin() + ')';
         outcome = fail(outcome.error().about(subject));
     }
+    span_.end(outcome);
     route_.reset();
     reply_ = {};
     request_ = HttpRequest(std::string());

@@ -6,6 +6,7 @@
 
 #include "http/attempt.hpp"
 #include "http/engine.hpp"
+#include "trace/span.hpp"
 
 namespace hitchless::detail {
 
@@ -68,6 +69,7 @@ private:
 
     const std::shared_ptr<Dispatcher> dispatcher_;
     std::atomic<unsigned> signals_{0};  ///< Not 0 while this is queued as a job.
+    Span span_;
 
     // All that follows is let go at the end, so that a handle which outlives it holds little.
     std::shared_ptr<HttpClient> client_;
