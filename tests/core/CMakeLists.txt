@@ -3,6 +3,7 @@ hitchless_add_tests(core SOURCES
     error_test.cpp
     files_test.cpp
     future_test.cpp
+    memory/allocator_hook_test.cpp
     memory/buffer_pool_test.cpp
     pool/pool_test.cpp
     queue/budget_test.cpp
@@ -28,4 +29,5 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 add_subdirectory(saves)
 add_subdirectory(scripts)
+add_subdirectory(trace)
 add_subdirectory(vocabulary)
