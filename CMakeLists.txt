@@ -8,6 +8,7 @@ option(HITCHLESS_BUILD_COMMAND "Build the hitchless command" ${PROJECT_IS_TOP_LE
 option(HITCHLESS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HITCHLESS_BUILD_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
 option(HITCHLESS_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(HITCHLESS_BUILD_FUZZERS "Build the fuzz targets; needs Clang" OFF)
 option(HITCHLESS_INSTALL "Add Hitchless to what the build installs" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -47,6 +48,9 @@ if(HITCHLESS_BUILD_TESTS)
 endif()
 if(HITCHLESS_BUILD_BENCHMARKS)
     add_subdirectory(tests/bench)
+endif()
+if(HITCHLESS_BUILD_FUZZERS)
+    add_subdirectory(tests/fuzz)
 endif()
 
 if(HITCHLESS_INSTALL)

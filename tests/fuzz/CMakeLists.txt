@@ -1,0 +1,21 @@
+find_package(JPEG REQUIRED)
+find_package(LibDeflate REQUIRED)
+find_package(LibZstd REQUIRED)
+
+# stb trusts its input, so the sanitizers would report its faults and not ours.
+add_library(fuzz_oracle OBJECT ../loaders/image/stb_oracle.cpp)
+target_link_libraries(fuzz_oracle PUBLIC Stb::Stb)
+target_compile_options(fuzz_oracle PRIVATE -fno-sanitize=all)
+set_target_properties(fuzz_oracle PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+hitchless_add_program(hitchless_fuzz
+    SOURCES assets.cpp main.cpp stored.cpp
+            ../loaders/image/samples.cpp ../loaders/image/writers.cpp
+    LIBRARIES hitchless::loaders fuzz_oracle JPEG::JPEG LibDeflate::LibDeflate LibZstd::LibZstd)
+target_include_directories(hitchless_fuzz PRIVATE
+    .. ${PROJECT_SOURCE_DIR}/core/src ${PROJECT_SOURCE_DIR}/loaders/src)
+target_compile_definitions(hitchless_fuzz PRIVATE
+    HITCHLESS_SHARED_FOLDER="" HITCHLESS_TESTS_FOLDER="${PROJECT_SOURCE_DIR}/tests")
+# The sample script adds up whatever numbers a snapshot gives it.
+target_compile_options(hitchless_fuzz PRIVATE -fwrapv)
+target_link_options(hitchless_fuzz PRIVATE -fsanitize=fuzzer)
