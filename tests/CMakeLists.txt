@@ -41,6 +41,7 @@ function(hitchless_add_refusal name source words)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(model)
 add_subdirectory(docs)
 if(HITCHLESS_BUILD_LOADERS)
     add_subdirectory(loaders)

@@ -9,6 +9,7 @@
 #include <hitchless/core/profiler.hpp>
 
 #include "platform/doorbell.hpp"
+#include "queue/bell_latch.hpp"
 #include "queue/inbox.hpp"
 #include "queue/main_queue.hpp"
 
@@ -23,17 +24,14 @@ public:
 
     /// Any thread. Some worker will look for a job after this call.
     void wake_worker() noexcept {
-        // Acquire-release: pairs with `answer_doorbell`. Whichever comes second sees what the
-        // other did first, so either that worker finds the new job or the bell rings again.
-        if (!ringing_.exchange(true, std::memory_order_acq_rel)) doorbell.ring();
+        if (latch_.press()) doorbell.ring();
     }
 
-    /// A worker, before it looks for jobs. While all are busy none answers, so the bell stays
-    /// ringing and submitting costs no system call.
-    void answer_doorbell() noexcept { ringing_.exchange(false, std::memory_order_acq_rel); }
+    /// A worker, before it looks for jobs.
+    void answer_doorbell() noexcept { latch_.answer(); }
 
-    /// Whether jobs are waiting that no worker has been free to look at. Relaxed: only a hint.
-    bool workers_busy() const noexcept { return ringing_.load(std::memory_order_relaxed); }
+    /// Whether jobs are waiting that no worker has been free to look at. Only a hint.
+    bool workers_busy() const noexcept { return latch_.ringing(); }
 
     MainQueue to_main;
     Inbox<Job> to_workers;
@@ -48,7 +46,7 @@ public:
 
 private:
     std::shared_ptr<ProfilerHook> profiler_;
-    std::atomic<bool> ringing_{false};
+    BellLatch<> latch_;
 };
 
 }  // namespace hitchless::detail

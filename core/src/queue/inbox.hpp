@@ -14,6 +14,12 @@ enum class Pushed : std::uint8_t {
     refused,        ///< The inbox is closed, and the item is still the caller's.
 };
 
+/// The model checker specialises this for its own items.
+template <class T>
+struct InboxHead {
+    using Type = std::atomic<ListNode<T>*>;
+};
+
 /// A lock-free queue for many producers and one consumer at a time, of items that are their own
 /// nodes. It is a stack that the consumer takes whole, so a producer that is preempted at any
 /// point hides nothing that others have pushed, and no node is ever popped alone (no ABA).
@@ -91,7 +97,7 @@ private:
 
     static constexpr std::size_t cache_line = 64;
 
-    alignas(cache_line) std::atomic<Node*> head_{nullptr};
+    alignas(cache_line) typename InboxHead<T>::Type head_{nullptr};
     Node asleep_;  // Only the addresses of these two are used.
     Node closed_;
 };
