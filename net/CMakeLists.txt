@@ -12,4 +12,5 @@ target_include_directories(hitchless_net PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 
 include(src/embedded/sources.cmake)
 include(src/http/sources.cmake)
+include(src/nakama/sources.cmake)
 hitchless_unite_by_topic(hitchless_net)

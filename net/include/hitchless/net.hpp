@@ -9,5 +9,6 @@
 #include <hitchless/net/embedded.hpp>
 #include <hitchless/net/http.hpp>
 #include <hitchless/net/leaderboard.hpp>
+#include <hitchless/net/nakama.hpp>
 #include <hitchless/net/online.hpp>
 #include <hitchless/net/scores.hpp>

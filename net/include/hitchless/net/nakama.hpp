@@ -3,6 +3,7 @@
 #include <chrono>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include <hitchless/core/runtime.hpp>
 #include <hitchless/net/backend.hpp>
@@ -19,6 +20,14 @@ struct NakamaOptions {
 
     /// Real time for each request.
     Duration timeout = std::chrono::seconds(30);
+
+    /// Boards whose operator is `best`, where a repeat changes nothing. A score takes one request
+    /// on these and three on others. Listing a board of another kind lets its scores count twice.
+    std::vector<std::string> best_boards{};
+
+    /// The real time that the server is given to finish a score whose reply was lost, before the
+    /// score is judged not to have counted and is sent again.
+    Duration settle_time = std::chrono::seconds(5);
 };
 
 /// A back end on a Nakama server: see docs/nakama.md. Call it on the main thread. It sends nothing
