@@ -112,15 +112,19 @@ std::optional<std::string> slot_of_file(std::string_view file_name) {
     return ours ? std::optional(std::move(slot)) : std::nullopt;
 }
 
+Result<std::string> folder_in_game(std::string_view game, std::string_view part) {
+    return platform::user_data_folder().and_then([&](const std::string& data) {
+        return platform::absolute_path(data + '/' + folder_name_of(game) + '/' + std::string(part));
+    });
+}
+
 Result<std::string> folder_for(SaveOptions options) {
     if (options.game.empty() == options.folder.empty()) {
         return fail(ErrorCode::invalid_argument,
                     "set one of SaveOptions::game and SaveOptions::folder");
     }
     if (!options.folder.empty()) return platform::absolute_path(options.folder);
-    return platform::user_data_folder().and_then([&](const std::string& data) {
-        return platform::absolute_path(data + '/' + folder_name_of(options.game) + "/saves");
-    });
+    return folder_in_game(options.game, "saves");
 }
 
 }  // namespace hitchless::detail

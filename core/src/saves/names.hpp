@@ -19,6 +19,9 @@ std::string file_name_of(std::string_view slot, Copy copy);
 /// Empty for a name that `file_name_of` never gives.
 std::optional<std::string> slot_of_file(std::string_view file_name);
 
+/// The absolute path of `part` in the game's own folder among this user's data.
+Result<std::string> folder_in_game(std::string_view game, std::string_view part);
+
 /// An absolute path.
 Result<std::string> folder_for(SaveOptions options);
 

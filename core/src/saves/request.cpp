@@ -41,8 +41,13 @@ std::span<const std::byte> bytes_of(const SaveData& data) {
 
 }  // namespace
 
+void log_later(Dispatcher& dispatcher, std::string message) {
+    deliver(dispatcher, *new FailureReport(dispatcher, std::move(message)));
+}
+
 Result<> SaveRequest::check() const {
-    return std::holds_alternative<List>(action_) ? Result<>() : check_slot_name(slot_);
+    if (std::holds_alternative<List>(action_) || std::holds_alternative<Call>(action_)) return {};
+    return check_slot_name(slot_);
 }
 
 bool SaveRequest::needed() const noexcept {
@@ -72,6 +77,7 @@ void SaveRequest::perform(SlotFolder& folder, BufferAllocator& allocator) {
                    [&](Remove& remove) { finish(remove, folder.remove(slot_)); },
                    [&](Read& read) { read.reply->set(folder.read(slot_, allocator)); },
                    [&](List& list) { list.reply->set(folder.list()); },
+                   [&](Call& call) { call->perform(folder, allocator); },
                },
                action_);
 }
@@ -85,6 +91,7 @@ void SaveRequest::refuse(const Error& error) {
                    [&](List& list) {
                        list.reply->set(unless_empty.map([] { return std::vector<SaveSlot>(); }));
                    },
+                   [&](Call& call) { call->refuse(error); },
                },
                action_);
 }
@@ -106,7 +113,7 @@ void SaveRequest::finish(Remove& remove, const Result<>& result) const {
 void SaveRequest::log_failure(std::string_view verb, const Result<>& result) const {
     if (result) return;
     const std::string subject = std::string("could not ").append(verb).append(" a slot");
-    deliver(dispatcher_, *new FailureReport(dispatcher_, result.error().about(subject).message()));
+    log_later(dispatcher_, result.error().about(subject).message());
 }
 
 }  // namespace hitchless::detail

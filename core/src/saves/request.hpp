@@ -21,6 +21,18 @@ using SaveData = std::variant<std::string, std::vector<std::byte>, std::vector<s
 template <class T = void>
 using Reply = Ref<FutureState<T>>;
 
+/// Any thread. Logs an error in a later tick or, if there is none, to standard error.
+void log_later(Dispatcher& dispatcher, std::string message);
+
+/// Another module's work on a folder of slots, in order with the calls on them. It is never
+/// skipped. `refuse` is called if the folder cannot be made and locked, or if `perform` throws.
+class FolderCall {
+public:
+    virtual ~FolderCall() = default;
+    virtual void perform(SlotFolder& folder, BufferAllocator& allocator) = 0;
+    virtual void refuse(const Error& error) = 0;
+};
+
 /// One call on the slots. It is made on its caller's thread, and ended on a worker by `perform` or
 /// `refuse`.
 class SaveRequest : public ListNode<SaveRequest> {
@@ -39,14 +51,18 @@ public:
     struct List {
         Reply<std::vector<SaveSlot>> reply;
     };
-    using Action = std::variant<Write, Remove, Read, List>;
+    using Call = std::unique_ptr<FolderCall>;
+    using Action = std::variant<Write, Remove, Read, List, Call>;
 
-    /// A listing has the empty `slot`.
+    /// A listing has the empty `slot`, and so may a `Call`.
     SaveRequest(Dispatcher& dispatcher, std::string_view slot, Action action)
         : dispatcher_(dispatcher), slot_(slot), action_(std::move(action)) {}
 
     const std::string& slot() const noexcept { return slot_; }
     bool is_write() const noexcept { return std::holds_alternative<Write>(action_); }
+    bool makes_folder() const noexcept {
+        return is_write() || std::holds_alternative<Call>(action_);
+    }
 
     /// Whether the slot's name is valid.
     Result<> check() const;

@@ -56,18 +56,22 @@ Result<Save> read_through(const platform::ReadableFile& file, BufferAllocator& a
 
 }  // namespace
 
-Result<> append_save(AtomicFile& file, std::span<const std::byte> data, SaveTime time) {
+std::uint64_t checksum_of_save(std::span<const std::byte> data) {
     std::uint64_t sum = 0;
     for (std::size_t offset = 0; offset < data.size(); offset += chunk_size) {
         sum = checksum(data.subspan(offset, chunk_at(offset, data.size())), sum);
     }
+    return sum;
+}
+
+Result<> append_save(AtomicFile& file, std::span<const std::byte> data, SaveTime time) {
     std::vector<std::byte> header;
     ByteWriter writer(header);
     writer.fixed(magic);
     writer.fixed(version);
     writer.fixed<std::uint64_t>(data.size());
     writer.fixed(static_cast<std::uint64_t>(time.time_since_epoch().count()));
-    writer.fixed(sum);
+    writer.fixed(checksum_of_save(data));
     writer.fixed(checksum(header));
     return file.append(header).and_then([&] { return file.append(data); });
 }

@@ -11,6 +11,9 @@
 /// version is `unsupported`.
 namespace hitchless::detail {
 
+/// `SaveInfo::checksum`.
+std::uint64_t checksum_of_save(std::span<const std::byte> data);
+
 Result<> append_save(AtomicFile& file, std::span<const std::byte> data, SaveTime time);
 
 /// Checks the header and the file's size, but not the data.

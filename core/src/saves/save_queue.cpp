@@ -122,7 +122,7 @@ bool SaveQueue::keep_turn() {
 SaveQueue::Outcome SaveQueue::serve_next(BufferAllocator& allocator) {
     std::unique_lock lock(mutex_);
     const bool needed = waiting_.front()->needed();
-    const bool writes = waiting_.front()->is_write();
+    const bool makes = waiting_.front()->makes_folder();
     lock.unlock();
     if (!needed) {
         pop()->refuse(Error(ErrorCode::cancelled));
@@ -130,7 +130,7 @@ SaveQueue::Outcome SaveQueue::serve_next(BufferAllocator& allocator) {
     }
     // The request stays queued until the folder is locked, so that newer writes can replace it.
     const auto folder_lock =
-        slots_.try_lock(writes ? SlotFolder::IfMissing::make : SlotFolder::IfMissing::fail);
+        slots_.try_lock(makes ? SlotFolder::IfMissing::make : SlotFolder::IfMissing::fail);
     if (folder_lock && !*folder_lock) return Outcome::locked_out;
     const Request request = pop();
     const Result<> performed = folder_lock ? guarded([&] { request->perform(slots_, allocator); })

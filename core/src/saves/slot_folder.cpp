@@ -10,17 +10,6 @@ namespace hitchless::detail {
 namespace {
 
 template <class T>
-bool failed_as(const Result<T>& result, ErrorCode code) {
-    return !result && result.error().code() == code;
-}
-
-/// Any other failure may hide a good save, which must be neither passed over nor replaced.
-template <class T>
-bool is_lost(const Result<T>& copy) {
-    return failed_as(copy, ErrorCode::not_found) || failed_as(copy, ErrorCode::corrupt);
-}
-
-template <class T>
 Result<T> about(const std::string& path, Result<T> result) {
     if (!result) return fail(result.error().about(path));
     return result;
@@ -37,10 +26,10 @@ SaveInfo& info_of(Save& save) {
 }  // namespace
 
 template <class Inspect>
-auto SlotFolder::best_copy(std::string_view slot, Inspect inspect) {
+auto SlotFolder::best_copy(std::string_view slot, Inspect look) {
     const auto look_at = [&](Copy copy) {
         const std::string path = path_of(slot, copy);
-        return about(path, files_.open(path).and_then(inspect));
+        return about(path, files_.open(path).and_then(look));
     };
     auto newest = look_at(Copy::newest);
     if (!is_lost(newest)) return newest;
@@ -92,9 +81,16 @@ Result<std::vector<SaveSlot>> SlotFolder::list() {
     }
     std::vector<SaveSlot> slots;
     slots.reserve(names.size());
-    for (const std::string& name : names)
-        slots.push_back({name, best_copy(name, read_save_header)});
+    for (const std::string& name : names) slots.push_back({name, inspect(name)});
     return slots;
+}
+
+Result<SaveInfo> SlotFolder::inspect(std::string_view slot) {
+    return best_copy(slot, read_save_header);
+}
+
+Result<SaveInfo> SlotFolder::inspect_previous(std::string_view slot) {
+    return files_.open(path_of(slot, Copy::previous)).and_then(read_save_header);
 }
 
 Result<> SlotFolder::remove(std::string_view slot) {

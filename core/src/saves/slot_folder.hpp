@@ -12,6 +12,17 @@
 
 namespace hitchless::detail {
 
+template <class T>
+bool failed_as(const Result<T>& result, ErrorCode code) {
+    return !result && result.error().code() == code;
+}
+
+/// Any other failure may hide a good save, which must be neither passed over nor replaced.
+template <class T>
+bool is_lost(const Result<T>& copy) {
+    return failed_as(copy, ErrorCode::not_found) || failed_as(copy, ErrorCode::corrupt);
+}
+
 /// The slots in one folder, and the order of steps that keeps them safe. All calls block. They are
 /// for one thread at a time, which holds the lock.
 class SlotFolder {
@@ -30,13 +41,17 @@ public:
     Result<std::vector<SaveSlot>> list();
     Result<> remove(std::string_view slot);
 
+    /// What `list` gives for one slot.
+    Result<SaveInfo> inspect(std::string_view slot);
+    Result<SaveInfo> inspect_previous(std::string_view slot);
+
 private:
     std::string path_of(std::string_view slot, Copy copy) const;
     Result<> sync_parents();
 
-    /// What `inspect` makes of the newest copy or, if that is damaged or gone, of the previous.
+    /// What `look` makes of the newest copy or, if that is damaged or gone, of the previous.
     template <class Inspect>
-    auto best_copy(std::string_view slot, Inspect inspect);
+    auto best_copy(std::string_view slot, Inspect look);
 
     platform::FileSystem& files_;
     std::string path_;

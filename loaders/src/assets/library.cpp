@@ -125,8 +125,9 @@ Demand Library::request(const std::shared_ptr<Kind>& kind, std::string_view path
 }
 
 Record* Library::running_stage() const noexcept {
-    const auto* supervisor = static_cast<const StageSupervisor*>(running_supervisor(runtime_));
-    return supervisor != nullptr ? supervisor->dependant() : nullptr;
+    const Supervisor* supervisor = running_supervisor(runtime_);
+    if (supervisor == nullptr || !supervisor->supervises_loading()) return nullptr;
+    return static_cast<const StageSupervisor*>(supervisor)->dependant();
 }
 
 WorkOrder Library::work_order(const Kind& kind) const {

@@ -6,9 +6,11 @@ namespace hitchless::detail {
 
 class Record;
 
-/// Every supervised task is one of this module's.
+/// Supervises one of this module's tasks.
 class StageSupervisor : public Supervisor {
 public:
+    bool supervises_loading() const noexcept final { return true; }
+
     /// The record that depends on whatever the task requests, if there is one.
     virtual Record* dependant() const noexcept { return nullptr; }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <hitchless/core/buffer.hpp>
@@ -105,6 +106,8 @@ public:
 
     /// For the library. `files` must outlive the runtime.
     SaveSlots(Runtime& runtime, SaveOptions options, platform::FileSystem& files);
+    explicit SaveSlots(std::shared_ptr<detail::SaveQueue> queue) noexcept
+        : queue_(std::move(queue)) {}
 
 private:
     detail::SaveQueue& queue() const noexcept;

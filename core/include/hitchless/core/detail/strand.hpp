@@ -72,6 +72,9 @@ public:
     /// The span that the task's slices work for, or 0.
     virtual ProfileId span() const noexcept { return 0; }
 
+    /// Lets the loaders tell their own supervisors from those of other modules.
+    virtual bool supervises_loading() const noexcept { return false; }
+
 protected:
     ~Supervisor() = default;
 };
