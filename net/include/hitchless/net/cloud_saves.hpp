@@ -52,6 +52,9 @@ struct SaveConflict {
     std::optional<Save> mine;  ///< Empty if this device removed the slot.
     Save theirs;
     std::string version;  ///< The server's name for `theirs`.
+
+    /// `theirs` is not what its writer sent, and `resolve` refuses to keep it.
+    bool theirs_damaged = false;
 };
 
 enum class Keep : bool { mine, theirs };
@@ -130,6 +133,7 @@ public:
         : services_(std::move(services)) {}
 
 private:
+    detail::Services& services() const noexcept;
     const SaveSlots& local() const noexcept;
     Delivery upload_after(std::string_view slot, Future<> stored) const;
     Delivery merge(const SaveConflict& conflict, std::span<const std::byte> bytes,

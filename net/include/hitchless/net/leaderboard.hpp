@@ -57,6 +57,7 @@ public:
     Leaderboard(std::shared_ptr<detail::Services> services, std::string_view name);
 
 private:
+    detail::Services& services() const noexcept;
     Future<ScorePage> read(ScoreQuery query) const;
 
     std::shared_ptr<detail::Services> services_;

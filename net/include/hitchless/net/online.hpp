@@ -65,7 +65,8 @@ struct OnlineOptions {
     /// Called inside a tick, also for what an earlier run queued. Empty writes to the log.
     std::function<void(const Rejection& rejection)> on_rejected{};
 
-    /// Called inside a tick when an upload finds a conflict. Empty writes to the log.
+    /// Called inside a tick when a conflict holds up an upload, also at the start of a run. Empty
+    /// writes to the log.
     std::function<void(const std::string& slot)> on_conflict{};
 };
 
@@ -95,7 +96,8 @@ public:
     Leaderboard leaderboard(std::string_view name) const;
     CloudSaves saves() const;
 
-    /// Queues an analytics event. All text is UTF-8, and is copied at once.
+    /// Queues an analytics event. All text is UTF-8, and is copied at once. GCC 12 cannot compile a
+    /// braced list inside `co_await`, so there name the delivery first.
     Delivery track(std::string_view event,
                    std::initializer_list<EventProperty> properties = {}) const;
     Delivery track(std::string_view event, std::span<const EventProperty> properties) const;
@@ -116,7 +118,7 @@ public:
     const Result<std::string>& folder() const noexcept;
 
 private:
-    const std::shared_ptr<detail::Services>& services() const noexcept;
+    detail::Services& services() const noexcept;
 
     std::shared_ptr<detail::Services> services_;
 };

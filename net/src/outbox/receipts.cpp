@@ -1,0 +1,48 @@
+#include "outbox/receipts.hpp"
+
+namespace hitchless::detail {
+
+void Receipts::await_row(std::int64_t sequence, Answer<> answer) {
+    if (answer.wanted()) rows_.emplace(sequence, std::move(answer));
+}
+
+void Receipts::await_rows_up_to(std::int64_t sequence, Answer<> answer) {
+    flushes_.emplace(sequence, std::move(answer));
+}
+
+void Receipts::settle(std::int64_t sequence, const Result<>& outcome) {
+    if (const auto row = rows_.extract(sequence)) row.mapped().set(outcome);
+}
+
+void Receipts::catch_up(OutboxFile& file, sqlite::Database& database) {
+    if (file.changed_elsewhere()) {
+        if (const std::string origin = file.origin(); std::exchange(origin_, origin) != origin) {
+            const Failure lost = fail(ErrorCode::corrupt, "the outbox was damaged and set aside");
+            for (const auto& [sequence, answer] : rows_) answer.set(lost);
+            for (const auto& [sequence, answer] : flushes_) answer.set(lost);
+            rows_.clear();
+        }
+        catch_up_rows(database);
+    }
+    std::erase_if(flushes_, [&](const auto& flush) {
+        if (!database.query("SELECT 1 FROM operations WHERE sequence <= ?", flush.first).next()) {
+            flush.second.set({});
+        }
+        return !flush.second.wanted();
+    });
+}
+
+void Receipts::catch_up_rows(sqlite::Database& database) {
+    std::erase_if(rows_, [&](const auto& row) {
+        const auto& [sequence, answer] = row;
+        if (database.query("SELECT 1 FROM operations WHERE sequence = ?", sequence).next()) {
+            return !answer.wanted();
+        }
+        sqlite::Rows rejection =
+            database.query("SELECT message FROM rejections WHERE sequence = ?", sequence);
+        answer.set(rejection.next() ? fail(ErrorCode::rejected, rejection.text(0)) : Result<>());
+        return true;
+    });
+}
+
+}  // namespace hitchless::detail

@@ -1,0 +1,440 @@
+#include <map>
+#include <random>
+#include <set>
+#include <sstream>
+
+#include "net/online/online_world.hpp"
+
+namespace hitchless::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class CloudSaving : public OnlineWorld {
+public:
+    void upload(Device& device, const char* text) {
+        get(device->saves().write("a", text).delivered());
+    }
+    void queue(Device& device, const char* text) { get(device->saves().write("a", text).queued()); }
+
+    /// Leaves "theirs" on the server and "mine" on the laptop, both made from "base".
+    SaveConflict diverge() {
+        upload(desk, "base");
+        EXPECT_EQ(read(laptop), "base");
+        upload(desk, "theirs");
+        EXPECT_TRUE(failed_with(finish(laptop->saves().write("a", "mine").delivered()),
+                                ErrorCode::conflict, "save \"a\""));
+        return get(laptop->saves().conflict("a"));
+    }
+
+    static void flip_last_byte(const std::string& file) {
+        std::string bytes = contents_of(file);
+        bytes.back() ^= 1;
+        std::ofstream(file, std::ios::binary) << bytes;
+    }
+
+    std::map<std::string, SaveState> states(Device& device) {
+        std::map<std::string, SaveState> found;
+        for (const CloudSlot& slot : get(device->saves().list()).slots)
+            found[slot.name] = slot.state;
+        return found;
+    }
+};
+
+TEST_F(CloudSaving, FollowsThePlayerAndDownloadsOnlyWhatIsNew) {
+    upload(desk, "village");
+    EXPECT_EQ(read(laptop), "village");
+    upload(laptop, "forest");
+    upload(laptop, "castle");
+    EXPECT_EQ(read(desk), "castle");
+    desk.line->on_request = [this](const Call& call) {
+        trace.emplace_back(call.method);
+        return Result<>();
+    };
+    const CloudSave save = get(desk->saves().read("a"));
+    EXPECT_THAT(trace, ElementsAre("list_saves"));
+    EXPECT_EQ(save.state, SaveState::synced);
+    EXPECT_EQ(save.info.time, get(laptop->saves().read("a")).info.time);
+    EXPECT_THAT(losers(desk), IsEmpty());
+}
+
+TEST_F(CloudSaving, CarriesSixteenMebibytesAndKeepsALargerSaveLocally) {
+    std::string big(CloudSaves::max_bytes, 'x');
+    big.back() = 'y';
+    get(desk->saves().write("a", std::string(big)).delivered());
+    EXPECT_TRUE(read(laptop) == big);
+    EXPECT_TRUE(failed_with(finish(desk->saves().write("a", big + 'z').delivered()),
+                            ErrorCode::rejected, "max_bytes"));
+    EXPECT_EQ(desk.rejections.size(), 1U);
+    EXPECT_EQ(get(desk->saves().read("a")).info.size, big.size() + 1);
+    upload(desk, "");
+    EXPECT_EQ(read(laptop), "");
+}
+
+TEST_F(CloudSaving, GivesTheLocalCopyWhenTheServerIsSilent) {
+    upload(desk, "text");
+    desk.line->holds_request = [](const Call&) { return true; };
+    const Future<CloudSave> save = desk->saves().read("a");
+    tick_until([&] { return desk.line->under_way == 1; });
+    real_time += desk.options.patience;
+    EXPECT_EQ(get(save).state, SaveState::unchecked);
+}
+
+TEST_F(CloudSaving, AFreshInstallWhoseReadFailsSeesAnErrorAndOverwritesNothing) {
+    upload(desk, "100 hours");
+    for (const ErrorCode code : {ErrorCode::offline, ErrorCode::not_found}) {
+        laptop.line->on_request = [code](const Call& call) {
+            return call.method == "sign_in" ? Result<>() : fail(code);
+        };
+        EXPECT_EQ(read(laptop), code == ErrorCode::offline ? "(offline)" : "(io)");
+        EXPECT_FALSE(finish(laptop->saves().list()));
+    }
+    queue(laptop, "new game");
+    laptop.go_online();
+    EXPECT_TRUE(failed_with(finish(laptop->flush()), ErrorCode::conflict));
+    EXPECT_EQ(in_cloud(), "100 hours");
+}
+
+TEST_F(CloudSaving, AConflictHasBothCopiesAndLastsUntilItIsResolvedEvenOffline) {
+    diverge();
+    laptop.quit();
+    laptop.go_offline();
+    EXPECT_EQ(read(laptop), "(conflict)");
+    EXPECT_EQ(get(laptop->pending()), (PendingCounts{0, 0, 0, 1}));
+    EXPECT_THAT(laptop.conflicts, ElementsAre("a", "a"));  // Once in each run.
+    const SaveConflict conflict = get(laptop->saves().conflict("a"));
+    EXPECT_EQ(conflict.mine->data.text(), "mine");
+    EXPECT_EQ(conflict.theirs.data.text(), "theirs");
+
+    const Delivery resolved = laptop->saves().resolve(conflict, Keep::mine);
+    get(resolved.queued());
+    laptop.go_online();
+    get(resolved.delivered());
+    EXPECT_EQ(read(desk), "mine");
+    EXPECT_THAT(losers(laptop), ElementsAre("theirs"));
+    EXPECT_TRUE(failed_with(finish(laptop->saves().conflict("a")), ErrorCode::not_found));
+}
+
+TEST_F(CloudSaving, KeepingTheirsKeepsMineUntilItIsDiscarded) {
+    get(laptop->saves().resolve(diverge(), Keep::theirs).delivered());
+    EXPECT_EQ(read(laptop), "theirs");
+    EXPECT_THAT(losers(laptop), ElementsAre("mine"));
+    EXPECT_THAT(losers(laptop, "b"), IsEmpty());
+    upload(laptop, "next");
+    get(laptop->saves().discard_loser(get(laptop->saves().losers("a")).at(0).id));
+    EXPECT_THAT(losers(laptop), IsEmpty());
+}
+
+TEST_F(CloudSaving, MergingKeepsBoth) {
+    get(laptop->saves().resolve(diverge(), std::string("merged")).delivered());
+    EXPECT_EQ(read(desk), "merged");
+    EXPECT_THAT(losers(laptop), ElementsAre("theirs", "mine"));
+}
+
+TEST_F(CloudSaving, AResolutionNeverReplacesASaveThatItDidNotShow) {
+    const SaveConflict shown = diverge();
+    upload(desk, "later");
+    EXPECT_TRUE(failed_with(finish(laptop->saves().resolve(shown, Keep::mine).delivered()),
+                            ErrorCode::conflict));
+    EXPECT_TRUE(failed_with(finish(laptop->saves().resolve(shown, Keep::mine).queued()),
+                            ErrorCode::conflict, "out of date"));
+    EXPECT_EQ(in_cloud(), "later");
+}
+
+TEST_F(CloudSaving, AWriteConflictsWithASaveThatWasFetchedButNeverGivenToTheGame) {
+    upload(desk, "base");
+    EXPECT_EQ(read(laptop), "base");
+    upload(desk, "theirs");
+    // Each read is dropped one step later than the last, until one ends.
+    for (int steps = 0;; ++steps) {
+        const Future<CloudSave> save = laptop->saves().read("a");
+        for (int step = 0; step < steps && !save.done(); ++step) {
+            runtime.wait_for_work(1ms);
+            tick();
+        }
+        if (save.done()) break;
+        ASSERT_THAT(contents_of(laptop.path("saves/slot-a.save")), testing::EndsWith("base"));
+    }
+    upload(desk, "newest");
+    const Future<CloudSave> overtaken = laptop->saves().read("a");
+    EXPECT_TRUE(
+        failed_with(finish(laptop->saves().write("a", "mine").delivered()), ErrorCode::conflict));
+    EXPECT_EQ(in_cloud(), "newest");
+}
+
+TEST_F(CloudSaving, ALostReplyIsNoConflictWithOneselfWhateverFollows) {
+    for (const std::string_view next : {"nothing", "write", "remove"}) {
+        desk.lose_reply_to("write_save");
+        queue(desk, next.data());
+        desk.wait_until_offline();
+        if (next == "write") queue(desk, "newer");
+        if (next == "remove") desk->saves().remove("a");
+        desk.quit();
+        desk.go_online();
+        get(desk->flush());
+        EXPECT_EQ(in_cloud(), next == "write" ? "newer" : next == "remove" ? "(not_found)" : next);
+    }
+    upload(desk, "again");
+    desk.lose_reply_to("remove_save");
+    desk->saves().remove("a");
+    desk.wait_until_offline();
+    queue(desk, "after the removal");
+    desk.go_online();
+    get(desk->flush());
+    EXPECT_EQ(in_cloud(), "after the removal");
+    EXPECT_THAT(desk.conflicts, IsEmpty());
+}
+
+TEST_F(CloudSaving, ALostReplyIsNoConflictOnceAnotherDeviceHasBuiltOnIt) {
+    desk.lose_reply_to("write_save");
+    queue(desk, "first");
+    desk.wait_until_offline();
+    EXPECT_EQ(read(laptop), "first");
+    upload(laptop, "second");
+    upload(laptop, "third");
+    desk.go_online();
+    get(desk->flush());
+    EXPECT_EQ(read(desk), "third");
+    EXPECT_THAT(losers(desk), IsEmpty());
+}
+
+TEST_F(CloudSaving, ASaveWhoseWriteWasTheLastThingBeforeACrashIsUploaded) {
+    upload(desk, "first");
+    const std::string saves = desk.path("saves");
+    desk.quit();
+    get(SaveSlots(runtime, {.folder = saves}).write("a", "second"));
+    // A third write dies between its two renames.
+    fs::rename(saves + "/slot-a.save", saves + "/slot-a.previous");
+    get(desk->flush());
+    EXPECT_EQ(in_cloud(), "second");
+}
+
+TEST_F(CloudSaving, ADamagedOrOlderCopyNeverReplacesTheServers) {
+    upload(desk, "old");
+    upload(desk, "new");
+    const std::vector<std::function<void(const std::string&)>> damages{
+        [](const std::string& file) { flip_last_byte(file + ".save"); },
+        [](const std::string& file) { fs::remove(file + ".save"); },
+        [](const std::string& file) {
+            fs::resize_file(file + ".save", 0);
+            fs::resize_file(file + ".previous", 0);
+        },
+    };
+    for (const auto& damage : damages) {
+        const std::string file = desk.path("saves/slot-a");
+        desk.quit();
+        damage(file);
+        get(desk->flush());
+        EXPECT_EQ(in_cloud(), "new");
+        EXPECT_EQ(read(desk), "new");
+    }
+}
+
+TEST_F(CloudSaving, ASaveMadeFromAnOlderCopyConflictsWithTheServers) {
+    upload(desk, "old");
+    desk.lose_reply_to("write_save");
+    queue(desk, "new");
+    desk.wait_until_offline();
+    flip_last_byte(desk.path("saves/slot-a.save"));
+    EXPECT_TRUE(get(desk->saves().read("a")).info.older);
+    EXPECT_EQ(get(desk->pending()), PendingCounts());
+    queue(desk, "from old");
+    desk.go_online();
+    EXPECT_TRUE(failed_with(finish(desk->flush()), ErrorCode::conflict));
+    EXPECT_EQ(in_cloud(), "new");
+}
+
+TEST_F(CloudSaving, ADamagedCopyOnTheServerReplacesNothingAndCanBeReplaced) {
+    upload(desk, "first");
+    EXPECT_EQ(read(laptop), "first");
+    upload(desk, "second");
+    run_task([this]() -> Task<> {
+        Result<std::optional<RemoteSave>> save = co_await desk.line->read_save("a");
+        (*save)->data.truncate(3);
+        auto spoiling =
+            desk.line->write_save({"a", std::make_shared<Buffer>(std::move((*save)->data)),
+                                   (*save)->info.label, (*save)->info.version});
+        co_await std::move(spoiling);
+    });
+    EXPECT_EQ(in_cloud(), "(corrupt)");
+    EXPECT_EQ(read(laptop), "first");
+    EXPECT_FALSE(finish(laptop->saves().write("a", "sound").delivered()));
+    const SaveConflict conflict = get(laptop->saves().conflict("a"));
+    EXPECT_TRUE(conflict.theirs_damaged);
+    EXPECT_TRUE(failed_with(finish(laptop->saves().resolve(conflict, Keep::theirs).queued()),
+                            ErrorCode::corrupt));
+    get(laptop->saves().resolve(conflict, Keep::mine).delivered());
+    EXPECT_EQ(in_cloud(), "sound");
+}
+
+TEST_F(CloudSaving, ARemovalConflictsWithANewerSaveAndReachesOtherDevices) {
+    upload(desk, "base");
+    EXPECT_EQ(read(laptop), "base");
+    upload(desk, "newer");
+    EXPECT_TRUE(failed_with(finish(laptop->saves().remove("a").delivered()), ErrorCode::conflict));
+    const SaveConflict conflict = get(laptop->saves().conflict("a"));
+    EXPECT_FALSE(conflict.mine);
+    get(laptop->saves().resolve(conflict, Keep::mine).delivered());
+    EXPECT_THAT(losers(laptop), ElementsAre("newer"));
+    EXPECT_THAT(states(desk), IsEmpty());
+    EXPECT_EQ(read(desk), "(not_found)");
+    EXPECT_THAT(losers(desk), ElementsAre("newer"));
+}
+
+TEST_F(CloudSaving, ListsBothSidesAndSaysWhenItCouldNot) {
+    for (const char* slot : {"both", "moved on"}) get(laptop->saves().write(slot, "1").delivered());
+    read(desk, "moved on");
+    for (const char* slot : {"moved on", "there"}) get(desk->saves().write(slot, "22").delivered());
+    diverge();
+    laptop.line->holds_request = [](const Call& call) { return call.subject == "unsent"; };
+    laptop->saves().write("unsent", "1");
+    using enum SaveState;
+    using testing::Pair;
+    EXPECT_THAT(states(laptop),
+                ElementsAre(Pair("a", conflict), Pair("both", synced), Pair("moved on", remote),
+                            Pair("there", remote), Pair("unsent", queued)));
+    EXPECT_EQ(get(laptop->saves().list()).slots[3].info->size, 2U);
+    laptop.go_offline();
+    EXPECT_FALSE(get(laptop->saves().list()).complete);
+    EXPECT_THAT(states(laptop), ElementsAre(Pair("a", conflict), Pair("both", unchecked),
+                                            Pair("moved on", unchecked), Pair("unsent", queued)));
+}
+
+TEST_F(CloudSaving, UploadsAgainToAServerThatHasLostTheAccount) {
+    upload(desk, "text");
+    desk.quit();
+    desk.line = std::make_shared<FaultyBackend>(server_in(runtime, folder.path("new server")));
+    EXPECT_EQ(read(desk), "text");
+    get(desk->flush());
+    laptop.line = std::make_shared<FaultyBackend>(server_in(runtime, folder.path("new server")));
+    EXPECT_EQ(read(laptop), "text");
+}
+
+TEST_F(CloudSaving, AdoptsTheSlotsOfAnEarlierReleaseOnceAndOverwritesNothing) {
+    const SaveSlots old(runtime, {.folder = folder.path("old")});
+    for (const char* slot : {"a", "b", "c"}) get(old.write(slot, std::string("old ") + slot));
+    upload(laptop, "the laptop's");
+    get(desk->saves().write("c", "newer c").delivered());
+    for (int start = 0; start < 2; ++start) get(desk->saves().adopt(old));
+    EXPECT_THAT(get(old.list()), IsEmpty());
+    EXPECT_TRUE(failed_with(finish(desk->flush()), ErrorCode::conflict));
+    EXPECT_EQ(get(desk->saves().conflict("a")).mine->data.text(), "old a");
+    EXPECT_EQ(in_cloud("b"), "old b");
+    EXPECT_EQ(in_cloud("c"), "newer c");
+    EXPECT_THAT(losers(desk, "c"), ElementsAre("old c"));
+}
+
+/// Each save's text lists the saves that its writer knew of: those that it read or wrote, and all
+/// that they list. Its own number comes first.
+class CloudSavingAtRandom : public CloudSaving, public testing::WithParamInterface<unsigned> {
+public:
+    struct Gamer {
+        Device* device;
+        std::set<int> known{};
+    };
+
+    static std::vector<int> numbers_in(std::string_view text) {
+        std::istringstream stream{std::string(text)};
+        return {std::istream_iterator<int>(stream), {}};
+    }
+
+    static void learn(Gamer& gamer, std::string_view text) {
+        for (const int number : numbers_in(text)) gamer.known.insert(number);
+    }
+
+    std::string next_save(Gamer& gamer) {
+        std::string text = std::to_string(++saves);
+        for (const int number : gamer.known) text += ' ' + std::to_string(number);
+        gamer.known.insert(saves);
+        return text;
+    }
+
+    void resolve(Gamer& gamer) {
+        const CloudSaves slots = (*gamer.device)->saves();
+        const Result<SaveConflict> conflict = finish(slots.conflict("a"));
+        if (!conflict) return;
+        ++conflicts;
+        const auto choice = random() % 3;
+        if (choice == 0) {
+            // Theirs is not learnt, and so must be found among the losers.
+            finish(slots.resolve(*conflict, Keep::mine).queued());
+        } else if (choice == 1) {
+            if (!finish(slots.resolve(*conflict, Keep::theirs).queued())) return;
+            gamer.known.clear();
+            learn(gamer, conflict->theirs.data.text());
+        } else if (finish(slots.resolve(*conflict, next_save(gamer)).queued())) {
+            acknowledged.insert(saves);
+        }
+    }
+
+    void load(Gamer& gamer) {
+        const Result<CloudSave> save = finish((*gamer.device)->saves().read("a"));
+        if (failed_with(save, ErrorCode::conflict)) resolve(gamer);
+        if (!save) return;
+        gamer.known.clear();
+        learn(gamer, save->data.text());
+    }
+
+    void act(Gamer& gamer) {
+        Device& device = *gamer.device;
+        const auto choice = random() % 20;
+        if (choice < 7) {
+            get(device->saves().write("a", next_save(gamer)).queued());
+            acknowledged.insert(saves);
+        } else if (choice < 12) {
+            load(gamer);
+        } else if (choice < 14) {
+            const Future<CloudSave> dropped = device->saves().read("a");
+            for (auto steps = random() % 8; steps > 0 && !dropped.done(); --steps) drain_worker();
+            if (dropped.done() && dropped.result()) learn(gamer, dropped.result()->data.text());
+        } else if (choice < 16) {
+            device.quit();
+        } else if (choice < 17) {
+            removed.insert(gamer.known.begin(), gamer.known.end());
+            get(device->saves().remove("a").queued());
+        } else {
+            for (auto steps = random() % 12; steps > 0; --steps) drain_worker();
+        }
+    }
+
+    std::mt19937 random{GetParam()};
+    int saves = 0;
+    int conflicts = 0;
+    std::set<int> acknowledged;
+    std::set<int> removed;
+};
+
+TEST_P(CloudSavingAtRandom, NoAcknowledgedSaveVanishesUnknowinglyAndAllDevicesAgreeInTheEnd) {
+    Device phone(*this, "phone");
+    std::vector<Gamer> gamers{{&desk}, {&laptop}, {&phone}};
+    gamers.resize(2 + (GetParam() % 2));
+    std::mt19937 network(GetParam());
+    for (const Gamer& gamer : gamers) {
+        FaultyBackend& line = *gamer.device->line;
+        line.on_request = line.on_reply = [&](const Call&) {
+            return network() % 5 == 0 ? FaultyBackend::lost() : Result<>();
+        };
+        line.holds_request = line.holds_reply = [&](const Call&) { return network() % 2 == 0; };
+    }
+    for (int step = 0; step < 120; ++step) act(gamers[random() % gamers.size()]);
+
+    for (Gamer& gamer : gamers) {
+        gamer.device->go_online();
+        while (!finish((*gamer.device)->flush())) resolve(gamer);
+    }
+    const std::string last = in_cloud();
+    Gamer survivors{nullptr, removed};
+    learn(survivors, last);
+    for (Gamer& gamer : gamers) {
+        EXPECT_EQ(read(*gamer.device), last);
+        for (const std::string& loser : losers(*gamer.device)) learn(survivors, loser);
+    }
+    EXPECT_THAT(acknowledged, testing::IsSubsetOf(survivors.known));
+    EXPECT_GT(conflicts, 0);
+    for (Gamer& gamer : gamers) gamer.device->quit();
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, CloudSavingAtRandom, testing::Range(0U, 6U));
+
+}  // namespace
+}  // namespace hitchless::test

@@ -1,0 +1,471 @@
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+#include "net/online/kill_workload.hpp"
+#include "net/online/online_world.hpp"
+#include "sqlite/database.hpp"
+
+namespace hitchless::test {
+namespace {
+
+class Outbox : public OnlineWorld {
+public:
+    /// Notes the names of the events that the server accepts from `device`.
+    void watch_events(Device& device) {
+        device.line->on_reply = [this](const Call& call) {
+            for (const AnalyticsEvent& event : call.events) trace.push_back(event.name);
+            return Result<>();
+        };
+    }
+
+    /// Fails each batch that holds an event of that name.
+    static FaultyBackend::Hook fail_on_event(std::string name, ErrorCode code) {
+        return [name, code](const Call& call) {
+            const bool held = std::ranges::count(call.events, name, &AnalyticsEvent::name) > 0;
+            return held ? fail(code, "bad event") : Result<>();
+        };
+    }
+
+    static void execute(const std::string& file, const char* sql) {
+        static constexpr std::array steps{""};
+        detail::sqlite::Database database(file, {"an outbox", 0x484C4F42, steps});
+        EXPECT_TRUE(succeeded(database.write([&] {
+            database.execute(sql);
+            return Result<>();
+        })));
+    }
+};
+
+TEST_F(Outbox, NeedsNoSetUpAndKeepsItsDeviceAccountInTheGamesFolder) {
+    setenv("XDG_DATA_HOME", folder.path().c_str(), 1);
+    std::set<std::string> accounts;
+    for (const int score : {70, 30}) {
+        const Online online(runtime, {.game = "Star: Miner"});
+        ASSERT_TRUE(
+            succeeded(runtime.wait(online.leaderboard("arcade").submit(score).delivered())));
+        const Result<ScorePage> top = runtime.wait(online.leaderboard("arcade").top());
+        ASSERT_EQ(top->entries.size(), 1U);
+        EXPECT_EQ(top->entries[0].score.value, 70);
+        accounts.insert(runtime.wait(online.account())->id);
+        EXPECT_THAT(*online.folder(), testing::StartsWith(folder.path("Star%3a Miner/online/")));
+        // Its spare copy keeps the account.
+        std::filesystem::resize_file(*online.folder() + "/device/slot-id.save", 3);
+    }
+    EXPECT_EQ(accounts.size(), 1U);
+    EXPECT_THAT(logged, IsEmpty());
+}
+
+TEST_F(Outbox, WrongOptionsFailEachCall) {
+    const Online online(runtime, {});
+    const auto wrong = [&](auto future) {
+        return failed_with(finish(future), ErrorCode::invalid_argument, "OnlineOptions::game");
+    };
+    EXPECT_TRUE(wrong(online.leaderboard("a").submit(1).delivered()));
+    EXPECT_TRUE(wrong(online.leaderboard("a").top()));
+    EXPECT_TRUE(wrong(online.saves().write("a", "text").delivered()));
+    EXPECT_TRUE(wrong(online.saves().read("a")));
+    EXPECT_TRUE(wrong(online.track("a").queued()));
+    EXPECT_TRUE(wrong(online.pending()));
+    EXPECT_TRUE(wrong(online.flush()));
+}
+
+TEST_F(Outbox, RefusesWhatIsPastALimitAndNamesTheSetting) {
+    desk.options.max_queued = 2;
+    desk.go_offline();
+    const Leaderboard board = desk->leaderboard("a");
+    const std::string long_text(5000, 'x');
+    const auto refused = [&](const Delivery& delivery, ErrorCode code, const char* words) {
+        EXPECT_TRUE(failed_with(finish(delivery.queued()), code, words));
+        EXPECT_TRUE(failed_with(finish(delivery.delivered()), code, words));
+        EXPECT_THAT(logged.back(), HasSubstr(words));
+    };
+    refused(board.submit(-1), ErrorCode::invalid_argument, "negative");
+    refused(board.submit(1, long_text), ErrorCode::too_large, "max_note_bytes");
+    refused(desk->leaderboard("").submit(1), ErrorCode::invalid_argument, "max_name_bytes");
+    refused(desk->track("a", {{"b", long_text}}), ErrorCode::too_large, "max_event_bytes");
+    refused(desk->track("a", {{"b", 1}, {"b", 2}}), ErrorCode::invalid_argument, "of its own");
+    EXPECT_TRUE(failed_with(finish(board.top(101)), ErrorCode::too_large, "max_rows"));
+    EXPECT_TRUE(failed_with(finish(board.page("")), ErrorCode::invalid_argument, "cursor"));
+
+    desk->track("first");
+    desk->track("second");
+    refused(desk->track("third"), ErrorCode::too_large, "max_queued");
+    EXPECT_TRUE(succeeded(finish(board.submit(1).queued())));
+}
+
+TEST_F(Outbox, ReadsPagesNeighboursAndChosenPlayers) {
+    std::vector<std::string> ids;
+    for (int player = 1; player <= 5; ++player) {
+        Device other(*this, "shared");
+        other.options.credentials.id = "player " + std::to_string(player);
+        get(other->leaderboard("a").submit({player * 10, 1}, "note").delivered());
+        ids.push_back(get(other->account()).id);
+    }
+    const Leaderboard board = desk->leaderboard("a");
+    get(board.submit(25).delivered());
+    const auto values = [](const ScorePage& page) {
+        std::vector<std::int64_t> found;
+        found.reserve(page.entries.size());
+        for (const ScoreEntry& entry : page.entries) found.push_back(entry.score.value);
+        return found;
+    };
+    const ScorePage top = get(board.top(2));
+    EXPECT_THAT(values(top), ElementsAre(50, 40));
+    EXPECT_EQ(top.entries[0].note, "note");
+    EXPECT_EQ(top.entries[0].score.subscore, 1);
+    EXPECT_THAT(values(get(board.page(top.next, 2))), ElementsAre(30, 25));
+    EXPECT_THAT(values(get(board.around_me(3))), ElementsAre(30, 25, 20));
+    EXPECT_THAT(values(get(board.of_players({ids[0], ids[3]}))), ElementsAre(40, 10));
+}
+
+TEST_F(Outbox, TellsQueuedFromDeliveredAndALaterRunDelivers) {
+    desk.go_offline();
+    const Delivery score = desk->leaderboard("sum").submit(5);
+    desk->track("start");
+    desk->saves().write("a", "text");
+    get(score.queued());
+    EXPECT_EQ(get(desk->pending()), (PendingCounts{1, 1, 1, 0}));
+    EXPECT_FALSE(score.delivered().done());
+    desk.quit();
+    EXPECT_TRUE(failed_with(finish(score.delivered()), ErrorCode::cancelled));
+
+    desk.go_online();
+    tick_until([&] { return get(desk->pending()) == PendingCounts(); });
+    EXPECT_EQ(score_on(laptop, "sum"), 5);
+    EXPECT_EQ(read(laptop), "text");
+}
+
+TEST_F(Outbox, StoresWhatWasAcceptedJustBeforeEitherDestructor) {
+    const auto play = [&](Runtime& own) {
+        Online online(own,
+                      {.folder = folder.path("desk"),
+                       .backend = std::make_shared<FaultyBackend>(server_in(own, folder.path())),
+                       .credentials = desk.options.credentials});
+        online.leaderboard("sum").submit(1);
+        online.track("quit");
+        online.saves().write("a", "last");
+        return online;
+    };
+    {
+        Runtime own;
+        play(own);
+    }
+    auto own = std::make_unique<Runtime>();
+    const Online outliving = play(*own);
+    own.reset();
+    EXPECT_TRUE(succeeded(outliving.leaderboard("sum").submit(1).queued().result()));
+    EXPECT_TRUE(failed_with(outliving.leaderboard("sum").top().result(), ErrorCode::cancelled));
+
+    desk.go_offline();
+    EXPECT_EQ(get(desk->pending()), (PendingCounts{3, 2, 1, 0}));
+}
+
+TEST_F(Outbox, SendsRowsOnlyToTheServerAndAccountThatMadeThemAndStoresNoSecret) {
+    desk.go_offline();
+    get(desk->leaderboard("sum").submit(5).queued());
+    get(desk->saves().write("a", "Ada's").queued());
+    desk.quit();
+
+    Device other_player(*this, "desk");
+    other_player.options.credentials.id = "grace's secret";
+    Device other_server(*this, "desk");
+    other_server.line->server_name = "staging";
+    for (Device* other : {&other_player, &other_server}) {
+        get((*other)->flush());
+        EXPECT_EQ(score_on(*other, "sum"), -1);
+        EXPECT_EQ(read(*other), "(not_found)");
+    }
+    for (const auto& file : std::filesystem::recursive_directory_iterator(folder.path("desk"))) {
+        const std::string contents = file.is_regular_file() ? contents_of(file) : "";
+        EXPECT_THAT(file.path().string() + contents, testing::Not(HasSubstr("secret")));
+    }
+}
+
+TEST_F(Outbox, ALostReplyCountsNoScoreTwiceAndMarksOnlyRepeats) {
+    desk.go_offline();
+    for (const int value : {1, 20, 300}) desk->leaderboard("sum").submit(value);
+    get(desk->pending());
+    tick(5);
+    desk.line->on_request = [this](const Call& call) {
+        if (call.score == nullptr) return Result<>();
+        trace.push_back(std::to_string(call.score->score.value) +
+                        (call.score->maybe_applied ? " again" : ""));
+        return Result<>();
+    };
+    // The game quits while the server's reply to the second is on its way.
+    desk.line->holds_reply = [this](const Call&) { return trace.size() == 2; };
+    tick_until([&] { return score_on(laptop, "sum") == 21; });
+    desk.quit();
+    desk.line->on_reply = [this](const Call&) {
+        return trace.size() == 4 ? FaultyBackend::lost() : Result<>();
+    };
+    desk.line->holds_reply = nullptr;
+    get(desk->flush());
+    EXPECT_THAT(trace, ElementsAre("1", "20", "20 again", "300", "300 again"));
+    EXPECT_EQ(score_on(laptop, "sum"), 321);
+}
+
+TEST_F(Outbox, AFolderFromABackupUsesNoSequenceAgain) {
+    get(desk->leaderboard("sum").submit(1).delivered());
+    const std::string file = desk.path("outbox.sqlite");
+    desk.quit();
+    execute(file, "UPDATE outbox SET last_sequence = 0");
+    get(desk->leaderboard("sum").submit(20).delivered());
+    EXPECT_EQ(score_on(desk, "sum"), 21);
+}
+
+TEST_F(Outbox, SignsInAgainOnceAfterUnauthorized) {
+    get(desk->account());
+    desk.line->on_request = [this](const Call& call) {
+        trace.emplace_back(call.method);
+        return trace.size() == 1 ? fail(ErrorCode::unauthorized) : Result<>();
+    };
+    get(desk->leaderboard("a").top());
+    EXPECT_THAT(trace, ElementsAre("read_scores", "sign_in", "read_scores"));
+}
+
+TEST_F(Outbox, ARefusedSignInOrAnExceptionDropsNothing) {
+    int attempts = 0;
+    desk.line->on_request = [&](const Call& call) -> Result<> {
+        if (++attempts <= 3) return fail(ErrorCode::rejected, "banned");
+        if (call.score != nullptr && !call.score->maybe_applied) throw std::runtime_error("oops");
+        return {};
+    };
+    get(desk->leaderboard("sum").submit(5).delivered());
+    EXPECT_EQ(score_on(laptop, "sum"), 5);
+    EXPECT_THAT(logged, ElementsAre("could not sign in: banned"));
+}
+
+TEST_F(Outbox, BacksOffInRealTimeUntilAFlushHurriesIt) {
+    desk.options.first_retry = 1s;
+    desk.options.longest_retry = 4s;
+    desk.line->on_request = [this](const Call&) {
+        trace.emplace_back("attempt");
+        return FaultyBackend::lost();
+    };
+    desk->leaderboard("a").submit(1);
+    tick_until([&] { return !trace.empty(); });
+    std::set<double> shares;
+    for (const Duration most : {1s, 2s, 4s, 4s, 4s, 4s}) {
+        const Duration start = real_time;
+        for (trace.clear(); trace.empty(); runtime.tick(0s)) real_time += 1ms;
+        EXPECT_GE(real_time - start, most / 2);
+        EXPECT_LE(real_time - start, most + 5ms);
+        shares.insert(1.0 * (real_time - start) / most);
+    }
+    EXPECT_GT(shares.size(), 3U);
+
+    const Future<> flushed = desk->flush(5s);
+    tick();
+    real_time += 5s;
+    EXPECT_TRUE(failed_with(finish(flushed), ErrorCode::timed_out, "lost on the way"));
+    desk.go_online();
+    get(desk->flush());
+}
+
+TEST_F(Outbox, ARejectionIsReportedAndBlocksNothing) {
+    desk.line->on_request = [bad_event =
+                                 fail_on_event("bad", ErrorCode::rejected)](const Call& call) {
+        if (call.score != nullptr && call.score->score.value == 13) {
+            return Result<>(fail(ErrorCode::rejected, "unlucky"));
+        }
+        return bad_event(call);
+    };
+    watch_events(desk);
+    const Delivery unlucky = desk->leaderboard("sum").submit(13);
+    desk->leaderboard("sum").submit(2);
+    occupy_worker();
+    desk->track("before");
+    const Delivery bad = desk->track("bad");
+    desk->track("after");
+    gate.open();
+    get(desk->flush());
+    EXPECT_TRUE(failed_with(finish(unlucky.delivered()), ErrorCode::rejected, "unlucky"));
+    EXPECT_TRUE(failed_with(finish(bad.delivered()), ErrorCode::rejected, "bad event"));
+    EXPECT_EQ(score_on(desk, "sum"), 2);
+    EXPECT_THAT(trace, ElementsAre("before", "after"));
+    EXPECT_THAT(desk.rejections,
+                testing::UnorderedElementsAre(testing::Field(&Rejection::name, "sum"),
+                                              testing::Field(&Rejection::name, "bad")));
+}
+
+TEST_F(Outbox, LogsTheRejectionOfWhatAnEarlierRunQueued) {
+    desk.go_offline();
+    desk->track("bad");
+    desk.quit();
+    desk.options.on_rejected = nullptr;
+    desk.line->on_request = fail_on_event("bad", ErrorCode::rejected);
+    get(desk->flush());
+    EXPECT_THAT(logged, ElementsAre("the event \"bad\" will never be delivered: bad event"));
+}
+
+TEST_F(Outbox, AHookMayDestroyItsOnline) {
+    std::optional<Online> online;
+    desk.line->on_request = fail_on_event("bad", ErrorCode::rejected);
+    online.emplace(runtime,
+                   OnlineOptions{.folder = folder.path("own"),
+                                 .backend = desk.line,
+                                 .event_delay = {},
+                                 .on_rejected = [&](const Rejection&) { online.reset(); }});
+    EXPECT_TRUE(failed_with(finish(online->track("bad").delivered()), ErrorCode::cancelled));
+    EXPECT_FALSE(online);
+}
+
+TEST_F(Outbox, WhatKeepsFailingBlocksNoOtherBoardSlotOrEvent) {
+    desk.line->on_request = [poison = fail_on_event("stuck", ErrorCode::status)](const Call& call) {
+        return call.subject == "stuck" ? fail(ErrorCode::status) : poison(call);
+    };
+    desk->leaderboard("stuck").submit(1);
+    desk->leaderboard("stuck").submit(2);
+    desk->saves().write("stuck", "text");
+    std::vector<Delivery> others;
+    for (int index = 0; index < 40; ++index) {
+        if (index == 7) desk->track("stuck");
+        others.push_back(desk->track("fine"));
+    }
+    others.push_back(desk->leaderboard("a").submit(1));
+    others.push_back(desk->saves().write("a", "text"));
+    for (const Delivery& other : others) get(other.delivered());
+    get(desk->track("later").delivered());
+    EXPECT_EQ(get(desk->pending()), (PendingCounts{2, 1, 1, 0}));
+}
+
+TEST_F(Outbox, TwoOnlinesOnOneFolderTakeTurnsAndEachHearsOfItsOwn) {
+    Device twin(*this, "desk");
+    std::set<std::int64_t> seen;
+    desk.line->on_request = twin.line->on_request = [&](const Call& call) {
+        if (call.score == nullptr) return Result<>();
+        EXPECT_EQ(desk.line->under_way + twin.line->under_way, 1);
+        EXPECT_TRUE(seen.insert(call.score->id.sequence).second);
+        return call.score->score.value == 13 ? fail(ErrorCode::rejected, "unlucky") : Result<>();
+    };
+    get(desk->account());
+    get(twin->account());
+    std::vector<Delivery> scores;
+    for (int value = 1; value <= 20; ++value) {
+        scores.push_back((value % 3 == 1 ? twin : desk)->leaderboard("sum").submit(value));
+    }
+    for (std::size_t index = 0; index < scores.size(); ++index) {
+        const Result<> delivered = finish(scores[index].delivered());
+        EXPECT_TRUE(index == 12 ? failed_with(delivered, ErrorCode::rejected, "unlucky")
+                                : succeeded(delivered));
+    }
+    EXPECT_EQ(score_on(laptop, "sum"), 210 - 13);
+}
+
+TEST_F(Outbox, ADamagedFileIsSetAsideAndItsSavesStillGoUp) {
+    // The first spoils the header, and the second only pages that are read later.
+    for (const std::size_t sound_bytes : {0U, 4096U}) {
+        logged.clear();
+        desk.go_offline();
+        desk->leaderboard("a").submit(1);
+        const std::string slot = std::to_string(sound_bytes);
+        desk->saves().write(slot, "kept");
+        const std::string file = desk.path("outbox.sqlite");
+        desk.quit();
+        std::string bytes = contents_of(file);
+        std::fill(bytes.begin() + static_cast<std::ptrdiff_t>(sound_bytes), bytes.end(), 'x');
+        std::ofstream(file, std::ios::binary) << bytes;
+
+        desk.go_online();
+        get(desk->leaderboard("sum").submit(5).delivered());
+        get(desk->flush());
+        EXPECT_EQ(read(laptop, slot), "kept");
+        ASSERT_THAT(logged, ElementsAre(HasSubstr("outbox.sqlite.damaged-")));
+        EXPECT_EQ(contents_of(logged[0].substr(logged[0].rfind(file), file.size() + 25)), bytes);
+    }
+    EXPECT_EQ(score_on(laptop, "sum"), 10);
+}
+
+TEST_F(Outbox, ADamagedRowIsReportedAndNotSent) {
+    desk.go_offline();
+    desk->leaderboard("sum").submit(1);
+    desk->leaderboard("sum").submit(20);
+    const std::string file = desk.path("outbox.sqlite");
+    desk.quit();
+    execute(file, "UPDATE operations SET payload = x'7f0000' WHERE payload = x'010000'");
+    desk.go_online();
+    get(desk->flush());
+    EXPECT_EQ(score_on(desk, "sum"), 20);
+    ASSERT_EQ(desk.rejections.size(), 1U);
+    EXPECT_THAT(desk.rejections[0].error.message(), HasSubstr("damaged"));
+}
+
+TEST_F(Outbox, AFileOfANewerReleaseIsLeftAloneAndSavesStillOpen) {
+    get(desk->saves().write("a", "text").delivered());
+    const std::string file = desk.path("outbox.sqlite");
+    desk.quit();
+    execute(file, "PRAGMA user_version = 2");
+    const std::string before = contents_of(file);
+    EXPECT_TRUE(failed_with(finish(desk->track("a").queued()), ErrorCode::unsupported, "newer"));
+    EXPECT_EQ(get(desk->saves().read("a")).state, SaveState::unchecked);
+    EXPECT_EQ(read(desk, "b"), "(unsupported)");
+    desk.quit();
+    EXPECT_EQ(contents_of(file), before);
+}
+
+/// The server has applied the first score and a save, and both replies were lost.
+TEST_F(Outbox, DeliversTheGoldenFolderOfVersion1) {
+    std::filesystem::copy(HITCHLESS_GOLDEN_OUTBOX, folder.path(),
+                          std::filesystem::copy_options::recursive);
+    desk.line->on_request = [this](const Call& call) {
+        if (call.score != nullptr) {
+            trace.push_back(call.score->note + (call.score->maybe_applied ? " again" : ""));
+        }
+        for (const AnalyticsEvent& event : call.events) {
+            trace.push_back(event.name + ' ' + event.properties.at(0).second);
+        }
+        if (call.method.ends_with("_save"))
+            trace.push_back(std::string(call.method) + ' ' + call.subject);
+        return Result<>();
+    };
+    get(desk->flush());
+    EXPECT_THAT(
+        std::set(trace.begin(), trace.end()),
+        ElementsAre("first again", "level café", "remove_save gone", "second", "write_save a"));
+    EXPECT_EQ(score_on(laptop, "sum"), 1'000'000'000'007);
+    EXPECT_EQ(read(laptop), "unsent");
+}
+
+TEST_F(Outbox, DroppingAReadCancelsItsRequest) {
+    desk.line->holds_request = [](const Call& call) { return call.method != "sign_in"; };
+    get(desk->account());
+    scope.spawn([this]() -> Task<> { co_await desk->leaderboard("a").top(); });
+    tick_until([&] { return desk.line->under_way == 1; });
+    scope.cancel_all();
+    tick();
+    EXPECT_EQ(desk.line->under_way, 0);
+}
+
+TEST_F(Outbox, SendsThousandsOfEventsInFewRequestsWithTheirProperties) {
+    std::vector<AnalyticsEvent> events;
+    desk.line->on_reply = [&](const Call& call) {
+        if (!call.events.empty()) trace.emplace_back("batch");
+        events.insert(events.end(), call.events.begin(), call.events.end());
+        return Result<>();
+    };
+    occupy_worker();
+    for (int index = 0; index < 3000; ++index) {
+        desk->track("hit", {{"n", index},
+                            {"x", 0.1F},
+                            {"won", true},
+                            {"by", std::string("axe")},
+                            {"least", -2.2250738585072014e-308}});
+    }
+    gate.open();
+    get(desk->flush());
+    EXPECT_EQ(trace.size(), 6U);
+    ASSERT_EQ(events.size(), 3000U);
+    using testing::Pair;
+    EXPECT_THAT(events.back().properties,
+                ElementsAre(Pair("n", "2999"), Pair("x", "0.1"), Pair("won", "true"),
+                            Pair("by", "axe"), Pair("least", "-2.2250738585072014e-308")));
+}
+
+TEST(OutboxKills, AThousandOperationsArriveThoughCallsAreLostAndTheClientIsKilled) {
+    expect_all_to_arrive_despite_kills({server_in, server_in, "sum"});
+}
+
+}  // namespace
+}  // namespace hitchless::test
