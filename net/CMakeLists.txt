@@ -10,7 +10,10 @@ target_link_libraries(hitchless_net
 # It shares core's network thread, checksum and file access.
 target_include_directories(hitchless_net PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 
+include(src/cloud/sources.cmake)
 include(src/embedded/sources.cmake)
 include(src/http/sources.cmake)
 include(src/nakama/sources.cmake)
+include(src/online/sources.cmake)
+include(src/outbox/sources.cmake)
 hitchless_unite_by_topic(hitchless_net)

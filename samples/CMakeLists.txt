@@ -17,3 +17,8 @@ hitchless_add_sample(spawn_wave)
 if(HITCHLESS_BUILD_LOADERS)
     add_subdirectory(demo)
 endif()
+
+if(HITCHLESS_BUILD_NET)
+    hitchless_add_sample(cloud_save hitchless::net)
+    hitchless_add_sample(leaderboard hitchless::net)
+endif()

@@ -3,6 +3,7 @@
 #include <hitchless/core.hpp>
 #include <hitchless/net/account.hpp>
 #include <hitchless/net/analytics.hpp>
+#include <hitchless/net/analytics_endpoint.hpp>
 #include <hitchless/net/backend.hpp>
 #include <hitchless/net/cloud_saves.hpp>
 #include <hitchless/net/delivery.hpp>

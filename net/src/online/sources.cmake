@@ -1,4 +1,5 @@
 target_sources(hitchless_net PRIVATE
+    src/online/endpoint.cpp
     src/online/leaderboard.cpp
     src/online/online.cpp
     src/online/pacing.cpp

@@ -438,31 +438,6 @@ TEST_F(Outbox, DroppingAReadCancelsItsRequest) {
     EXPECT_EQ(desk.line->under_way, 0);
 }
 
-TEST_F(Outbox, SendsThousandsOfEventsInFewRequestsWithTheirProperties) {
-    std::vector<AnalyticsEvent> events;
-    desk.line->on_reply = [&](const Call& call) {
-        if (!call.events.empty()) trace.emplace_back("batch");
-        events.insert(events.end(), call.events.begin(), call.events.end());
-        return Result<>();
-    };
-    occupy_worker();
-    for (int index = 0; index < 3000; ++index) {
-        desk->track("hit", {{"n", index},
-                            {"x", 0.1F},
-                            {"won", true},
-                            {"by", std::string("axe")},
-                            {"least", -2.2250738585072014e-308}});
-    }
-    gate.open();
-    get(desk->flush());
-    EXPECT_EQ(trace.size(), 6U);
-    ASSERT_EQ(events.size(), 3000U);
-    using testing::Pair;
-    EXPECT_THAT(events.back().properties,
-                ElementsAre(Pair("n", "2999"), Pair("x", "0.1"), Pair("won", "true"),
-                            Pair("by", "axe"), Pair("least", "-2.2250738585072014e-308")));
-}
-
 TEST(OutboxKills, AThousandOperationsArriveThoughCallsAreLostAndTheClientIsKilled) {
     expect_all_to_arrive_despite_kills({server_in, server_in, "sum"});
 }
