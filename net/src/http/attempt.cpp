@@ -2,7 +2,6 @@
 
 #include <system_error>
 
-#include "http/driver.hpp"
 #include "http/fields.hpp"
 #include "http/retry.hpp"
 
@@ -42,12 +41,13 @@ ErrorCode error_code_for(CURLcode code) noexcept {
 
 }  // namespace
 
-HttpAttempt::HttpAttempt(const HttpOptions& options, HttpLane lane, const HttpRequest& request,
-                         const Route& route, Listener& listener)
+HttpAttempt::HttpAttempt(EasyHandle easy, const HttpOptions& options, HttpLane lane,
+                         const HttpRequest& request, const Route& route, Listener& listener)
     : last_activity(steady_now()),
       listener_(listener),
       may_send_twice_(route.became_get || may_send_twice(request)),
-      head_only_(request.method == "HEAD") {
+      head_only_(request.method == "HEAD"),
+      easy_(std::move(easy)) {
     set_connection(options, lane, route.url);
     set_request(request, route, lane);
     set_callbacks(!request.body.bytes().empty());
@@ -61,7 +61,9 @@ void HttpAttempt::set_connection(const HttpOptions& options, HttpLane lane, cons
     set(CURLOPT_QUICK_EXIT, 1L);
     set(CURLOPT_ERRORBUFFER, detail_.data());
     set(CURLOPT_USERAGENT, options.user_agent.c_str());
-    set(CURLOPT_BUFFERSIZE, lane == HttpLane::bulk ? 256L << 10 : 64L << 10);
+    // It is allocated for each request, and freeing 64 KiB or more makes glibc tidy its whole heap.
+    // A reused handle that still has its buffer refuses this, which does no harm.
+    curl_easy_setopt(handle(), CURLOPT_BUFFERSIZE, lane == HttpLane::bulk ? 256L << 10 : 48L << 10);
     set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     if (options.proxy) {
         set(CURLOPT_PROXY, options.proxy->c_str());

@@ -6,6 +6,7 @@
 
 #include <curl/curl.h>
 
+#include "http/driver.hpp"
 #include "http/route.hpp"
 #include "http/stream.hpp"
 
@@ -28,13 +29,15 @@ public:
     };
 
     /// `request` and `route` must outlive it.
-    HttpAttempt(const HttpOptions& options, HttpLane lane, const HttpRequest& request,
-                const Route& route, Listener& listener);
+    HttpAttempt(EasyHandle easy, const HttpOptions& options, HttpLane lane,
+                const HttpRequest& request, const Route& route, Listener& listener);
     HttpAttempt(const HttpAttempt&) = delete;
     HttpAttempt& operator=(const HttpAttempt&) = delete;
 
     /// Null if libcurl could not make it, or lacks something that it needs.
     CURL* handle() const noexcept { return easy_.get(); }
+
+    EasyHandle take_handle() noexcept { return std::move(easy_); }
 
     /// What it means that libcurl ended the transfer with `code`.
     Result<> outcome(CURLcode code) const;
@@ -47,7 +50,6 @@ public:
 
 private:
     struct Cleanup {
-        void operator()(CURL* easy) const noexcept { curl_easy_cleanup(easy); }
         void operator()(curl_slist* list) const noexcept { curl_slist_free_all(list); }
     };
 
@@ -76,7 +78,7 @@ private:
     std::optional<HttpHeaders::Field> field_;  ///< The next line may continue it.
     std::array<char, CURL_ERROR_SIZE> detail_{};
     std::unique_ptr<curl_slist, Cleanup> header_lines_;
-    std::unique_ptr<CURL, Cleanup> easy_{curl_easy_init()};
+    EasyHandle easy_;
 };
 
 }  // namespace hitchless::detail

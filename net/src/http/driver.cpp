@@ -2,6 +2,7 @@
 
 #include <array>
 #include <unordered_map>
+#include <vector>
 
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
@@ -123,6 +124,7 @@ public:
     }
 
     CURLM* const multi = new_multi_handle();
+    std::vector<EasyHandle> spare_handles;
 
 private:
     template <class Value>
@@ -233,6 +235,22 @@ CurlDriver::~CurlDriver() = default;
 
 CURLM* CurlDriver::multi() const noexcept {
     return state_->multi;
+}
+
+EasyHandle CurlDriver::blank_handle() const {
+    std::vector<EasyHandle>& spares = state_->spare_handles;
+    if (spares.empty()) return EasyHandle(curl_easy_init());
+    EasyHandle easy = std::move(spares.back());
+    spares.pop_back();
+    return easy;
+}
+
+void CurlDriver::remove(EasyHandle easy, bool finished) const {
+    constexpr std::size_t max_spares = 128;
+    curl_multi_remove_handle(multi(), easy.get());
+    if (!finished || state_->spare_handles.size() == max_spares) return;
+    curl_easy_reset(easy.get());
+    state_->spare_handles.push_back(std::move(easy));
 }
 
 CURLMcode CurlDriver::add(CURL* easy) const noexcept {

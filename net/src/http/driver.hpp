@@ -13,6 +13,11 @@ class io_context;
 
 namespace hitchless::detail {
 
+struct EasyCleanup {
+    void operator()(CURL* easy) const noexcept { curl_easy_cleanup(easy); }
+};
+using EasyHandle = std::unique_ptr<CURL, EasyCleanup>;
+
 /// A libcurl multi handle whose sockets and timer are watched by Asio. Network thread.
 class CurlDriver {
 public:
@@ -32,6 +37,13 @@ public:
     ~CurlDriver();
 
     CURLM* multi() const noexcept;
+
+    /// One with no options set, or null. It may have been used before, and then keeps its memory
+    /// and the TLS sessions that it can resume.
+    EasyHandle blank_handle() const;
+
+    /// Stops the transfer, if there is one. Only a handle that `finished` well is kept for reuse.
+    void remove(EasyHandle easy, bool finished) const;
 
     /// Starts the transfer, on sockets that this driver opens.
     CURLMcode add(CURL* easy) const noexcept;

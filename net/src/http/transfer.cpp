@@ -92,8 +92,9 @@ void HttpTransfer::wait_for_turn() {
 
 void HttpTransfer::take_turn() {
     span_.enter("waiting for the server");
-    attempt_ = std::make_unique<HttpAttempt>(client_->options, lane_, request_, *route_,
-                                             static_cast<Listener&>(*this));
+    attempt_ =
+        std::make_unique<HttpAttempt>(engine_->driver().blank_handle(), client_->options, lane_,
+                                      request_, *route_, static_cast<Listener&>(*this));
     if (!deadline_) {
         deadline_ = saturating_add(steady_now(), request_.timeout.value_or(Duration::max()));
     }
@@ -212,7 +213,7 @@ void HttpTransfer::give_up_on_silence(HttpOrigin& origin, Duration now) {
 }
 
 void HttpTransfer::conclude(Result<> outcome) {
-    close_attempt();
+    close_attempt(outcome.has_value());
     Reply reply = std::exchange(reply_, {});
     if (reply.failure) return end(fail(*reply.failure));
     if (reply.redirect) {
@@ -234,18 +235,18 @@ void HttpTransfer::conclude(Result<> outcome) {
     set_alarm(saturating_add(steady_now(), *reply.retry_delay));
 }
 
-void HttpTransfer::close_attempt() noexcept {
+void HttpTransfer::close_attempt(bool finished) noexcept {
     if (reply_.heard) origin_->last_heard = std::max(origin_->last_heard, attempt_->last_activity);
     // libcurl may still hand over bytes that it kept during a pause.
     const bool given = std::exchange(reply_.given, false);
-    curl_multi_remove_handle(engine_->driver().multi(), attempt_->handle());
+    engine_->driver().remove(attempt_->take_handle(), finished);
     reply_.given = given;
     attempt_.reset();
     engine_->end_turn(*this, *std::exchange(origin_, nullptr));
 }
 
 void HttpTransfer::end(Result<> outcome) noexcept {
-    if (attempt_) close_attempt();
+    if (attempt_) close_attempt(false);
     ListNode<HttpTransfer>::unlink();
     if (engine_ != nullptr) engine_->dismiss(alarm_);
     if (!outcome) {

@@ -60,7 +60,7 @@ private:
     Next on_body(std::span<const std::byte> bytes) override;
     Next refuse(Error error);
     void conclude(Result<> outcome);
-    void close_attempt() noexcept;
+    void close_attempt(bool finished) noexcept;
     void give_up_on_silence(HttpOrigin& origin, Duration now);
 
     std::optional<Duration> delay_before_retry(Duration asked);

@@ -12,6 +12,7 @@ constexpr std::size_t no_position = std::string_view::npos;
 
 /// Whether a server that decodes the path would find a "." or ".." that is not plainly there.
 bool hides_a_dot_segment(std::string_view path) {
+    if (path.find('%') == no_position) return false;
     std::size_t dots = 0;
     bool only_dots = true;
     bool hidden = false;

@@ -264,6 +264,23 @@ TEST_F(CutDownloads, ResumeAtOnceAfterACancel) {
     EXPECT_THAT(nginx.requests(), testing::Contains(testing::Field(&Nginx::Request::status, 206)));
 }
 
+TEST_F(CutDownloads, CanBeResumedWithoutHavingEnded) {
+    proxy.on_connection(
+        [&](int index) { return index == 0 ? Fault::hold_reply(gate, cut) : Fault(); });
+    const Download running = http.download(proxy.url("/level"), path);
+    tick_until([&] { return running.received() >= 2 * block; });
+    // The job that writes may queue itself once more, behind the first of these.
+    drain_worker();
+    drain_worker();
+    // What a process that is killed now would leave.
+    const std::string copy = folder.path("copy");
+    for (const char* suffix : {".part", ".part-info"})
+        std::filesystem::copy(path + suffix, copy + suffix);
+    ASSERT_TRUE(succeeded(finish(http.download(proxy.url("/level"), copy))));
+    EXPECT_TRUE(contents_of(copy) == bytes);
+    EXPECT_EQ(nginx.requests().back().range, "bytes=524288-");
+}
+
 TEST_F(CutDownloads, NeverJoinTwoVersions) {
     for (const char* name : {"level", "dated/level", "whole/level"}) {
         std::filesystem::remove(path);

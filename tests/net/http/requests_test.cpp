@@ -94,6 +94,16 @@ TEST_F(HttpRequests, SendTheirMethodHeadersAndBodyExactly) {
     EXPECT_EQ(seen[1].method + seen[2].method + seen[3].method, "POSTDELETEHEAD");
 }
 
+TEST_F(HttpRequests, InheritNothingFromTheOneBefore) {
+    ScriptedServer server(always(ScriptedReply::of(200)));
+    const std::string signed_in = "http://me:word@" + server.url().substr(7);
+    ASSERT_TRUE(succeeded(send(HttpRequest("PUT", signed_in, "text/plain", "save"))));
+    ASSERT_TRUE(succeeded(get(server.url())));
+    const SeenRequest seen = server.requests().at(1);
+    EXPECT_EQ(seen.method + seen.header("authorization") + seen.header("content-type") + seen.body,
+              "GET");
+}
+
 TEST_F(HttpRequests, ShareABodyWithoutCopyingIt) {
     std::string text(1000, 'x');
     const void* const bytes = text.data();
