@@ -45,4 +45,5 @@ endif()
 
 if(HITCHLESS_BUILD_NET AND HITCHLESS_BUILD_TESTS)
     hitchless_add_benchmark(http hitchless::net hitchless_nginx)
+    hitchless_add_benchmark(outbox hitchless::net)
 endif()

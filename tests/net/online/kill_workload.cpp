@@ -75,8 +75,8 @@ Delivery perform(const Online& online, const KillWorkload& workload, int operati
     return online.saves().remove(slot_of(operation));
 }
 
-/// The journal says when an operation is (b)egun, (q)ueued, (t)ried and (a)ccepted by the server,
-/// and has '!' for a fault.
+/// The journal says when an operation is (b)egun, (q)ueued, (t)ried, tried as if for the (f)irst
+/// time and (a)ccepted by the server. It has 'l' for a lost call and '!' for a fault.
 [[noreturn]] void live(const KillWorkload& workload, const char* description) {
     std::istringstream fields(description);
     int next = 0;
@@ -98,8 +98,10 @@ Delivery perform(const Online& online, const KillWorkload& workload, int operati
     const auto backend = std::make_shared<FaultyBackend>(workload.client(runtime, folder));
     const auto watch = [&](char what, double loss) {
         return [&random, what, loss](const FaultyBackend::Call& call) {
-            if (call.score != nullptr)
-                note(what, std::stoi(call.score->note), call.score->id.sequence);
+            if (const ScoreSubmission* score = call.score) {
+                const bool first = what == 't' && !score->maybe_applied;
+                note(first ? 'f' : what, std::stoi(score->note), score->id.sequence);
+            }
             for (const AnalyticsEvent& event : call.events) {
                 note(what, std::stoi(event.properties.at(0).second), event.id.sequence);
             }
@@ -133,8 +135,12 @@ struct Journal {
         if (what == 'b') next = operation + 1;
         if (what == 'q') queued.insert(operation);
         if (what == 'a') accepted.insert(operation);
-        if (what == 't') {
-            const auto known = operation_by_sequence.emplace(sequence, operation).first;
+        if (what == 't' || what == 'f') {
+            const auto [known, is_new] = operation_by_sequence.emplace(sequence, operation);
+            EXPECT_TRUE(is_new || what == 't') << "a repeat was not marked as one";
+            if (kind_of(operation) == Kind::score) {
+                EXPECT_LE(std::exchange(last_score, operation), operation) << "out of order";
+            }
             EXPECT_EQ(known->second, operation) << "a sequence was used twice";
         }
         losses += what == 'l' ? 1 : 0;
@@ -142,6 +148,7 @@ struct Journal {
     }
 
     int next = 0;
+    int last_score = 0;
     int losses = 0;
     std::set<int> queued;
     std::set<int> accepted;
