@@ -38,7 +38,12 @@ public:
     /// Enters a stage that is work on this thread. The zone may outlive the span.
     [[nodiscard]] ProfileZone work(const char* stage, std::string_view subject) const noexcept {
         enter(stage);
-        return {profiler_, stage, subject, id_};
+        return zone(stage, subject);
+    }
+
+    /// Work on this thread within the current stage.
+    [[nodiscard]] ProfileZone zone(const char* name, std::string_view subject) const noexcept {
+        return {profiler_, name, subject, id_};
     }
 
     /// 0 unless it is being profiled.

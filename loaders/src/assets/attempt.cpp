@@ -1,6 +1,7 @@
 #include "assets/attempt.hpp"
 
 #include "assets/record.hpp"
+#include "queue/dispatcher.hpp"
 
 namespace hitchless::detail {
 
@@ -35,6 +36,7 @@ Attempt::Attempt(Record& record, WorkOrder order, Scope& stages)
         tickets_[index].job_priority = static_cast<Priority>(index);
         tickets_[index].throttle = &order_.workshop->throttle;
     }
+    span_.begin(order_.workshop->dispatcher->profiler(), "load", record.path());
 }
 
 Attempt::~Attempt() = default;
@@ -81,8 +83,10 @@ void Attempt::work() noexcept {
     skipped_ = !record_->wanted();
     if (!skipped_) {
         visit_.fetches.resume(priority_);
-        report_ = run_worker_stage(order_, record_->path(), visit_);
+        report_ = run_worker_stage(order_, record_->path(), visit_, span_);
     }
+    span_.enter(visit_.fetches.waiting() ? "waiting for the network"
+                                         : "waiting for the main thread");
     deliver(*order_.workshop->dispatcher, *this);
 }
 
@@ -106,6 +110,7 @@ void Attempt::run_on_main() {
     const bool is_final =
         !report_.value || !order_.has_main_stage || *report_.value == order_.earlier_value;
     if (is_final) return conclude(report_.value);
+    span_.enter("main-thread stage");
     main_stage_ = stages_.start_supervised(run_main_stage(TaskGuard(*this)).unnamed(),
                                            record_->path(), *this);
 }
@@ -123,6 +128,7 @@ Task<> Attempt::park(TaskGuard guard) {
 
 void Attempt::work_again() noexcept {
     parked_ = {};
+    span_.enter("queued");
     claimed_ = false;
     schedule(priority_);
 }
@@ -142,6 +148,7 @@ Task<> Attempt::run_main_stage(TaskGuard guard) {
 }
 
 void Attempt::conclude(Result<Ref<Box>> outcome) {
+    span_.end(outcome);
     release_held_bytes();
     // A stale ticket may keep this attempt for a long time, and drop it on a worker.
     report_.value = fail(ErrorCode::cancelled);

@@ -56,6 +56,7 @@ private:
     Record* dependant() const noexcept override { return cancelled_ ? nullptr : record_.get(); }
     void on_blocked() noexcept override;
     Priority priority() const noexcept override { return priority_; }
+    ProfileId span() const noexcept override { return span_.id(); }
 
     Ref<Record> record_;
     WorkOrder order_;
@@ -63,6 +64,7 @@ private:
     WorkReport report_;
     bool skipped_ = false;  ///< The worker found no handle left.
     Visit visit_;           ///< A worker's while it runs the stage.
+    Span span_;             ///< The same.
     TaskHandle parked_;
     TaskHandle main_stage_;
 

@@ -17,11 +17,17 @@ Error cooked_bytes_error() {
 /// One run of a worker stage, and the file that its loader sees.
 class Stage final : public AssetFile {
 public:
-    Stage(const WorkOrder& order, const std::string& path, Visit& visit,
+    Stage(const WorkOrder& order, const std::string& path, Visit& visit, const Span& span,
           WorkReport& report) noexcept
-        : order_(order), workshop_(*order.workshop), path_(path), visit_(visit), report_(report) {}
+        : order_(order),
+          workshop_(*order.workshop),
+          path_(path),
+          visit_(visit),
+          span_(span),
+          report_(report) {}
 
     Result<Ref<Box>> run() {
+        span_.enter("read");
         auto found = read(path_, order_.earlier_value ? order_.earlier_mounts : nullptr);
         if (!found && order_.earlier_value) return order_.earlier_value;
         if (!found) return fail(explain_missing(path_));
@@ -75,6 +81,7 @@ public:
 private:
     std::optional<Result<StoredFile>> read(const std::string& path, const Mount* end = nullptr) {
         if (!order_.mounts) return std::nullopt;
+        const ProfileZone zone = span_.zone("read", path);
         return order_.mounts->read(path, workshop_.max_file_bytes, *this, visit_, end);
     }
 
@@ -84,6 +91,7 @@ private:
     }
 
     Boxed decode() {
+        const ProfileZone zone = span_.work("decode", path_);
         std::shared_lock lock(workshop_.games_code, std::defer_lock);
         if (order_.loader_was_added) lock.lock();
         if (workshop_.closed) return fail(ErrorCode::cancelled);
@@ -110,6 +118,7 @@ private:
     Workshop& workshop_;
     const std::string& path_;
     Visit& visit_;
+    const Span& span_;
     WorkReport& report_;
     StoredFile file_;
     bool wanted_original_bytes_ = false;
@@ -117,10 +126,10 @@ private:
 
 }  // namespace
 
-WorkReport run_worker_stage(const WorkOrder& order, const std::string& path,
-                            Visit& visit) noexcept {
+WorkReport run_worker_stage(const WorkOrder& order, const std::string& path, Visit& visit,
+                            const Span& span) noexcept {
     WorkReport report;
-    report.value = guarded([&] { return Stage(order, path, visit, report).run(); });
+    report.value = guarded([&] { return Stage(order, path, visit, span, report).run(); });
     if (visit.fetches.waiting()) {
         // Whatever a loader made without its include is not the asset.
         report = {.held_bytes = report.held_bytes};

@@ -11,6 +11,7 @@
 #include <hitchless/loaders/assets.hpp>
 
 #include "assets/mount.hpp"
+#include "trace/span.hpp"
 
 namespace hitchless::detail {
 
@@ -60,6 +61,7 @@ struct WorkReport {
 };
 
 /// Runs on a worker. The report is empty if `visit` is left waiting for a fetch.
-WorkReport run_worker_stage(const WorkOrder& order, const std::string& path, Visit& visit) noexcept;
+WorkReport run_worker_stage(const WorkOrder& order, const std::string& path, Visit& visit,
+                            const Span& span) noexcept;
 
 }  // namespace hitchless::detail

@@ -5,6 +5,7 @@ hitchless_add_tests(assets
         combinators_test.cpp
         dependencies_test.cpp
         fetch_test.cpp
+        hooks_test.cpp
         hot_reload_test.cpp
         load_test.cpp
         main_stage_test.cpp
