@@ -12,6 +12,7 @@
 #include "kinds.hpp"
 #include "output.hpp"
 #include "paths.hpp"
+#include "trace/chrome_trace.hpp"
 
 namespace hitchless::command {
 namespace {
@@ -121,23 +122,49 @@ void print_as_text(const Findings& findings) {
                 findings.tick_at(0.99), findings.tick_at(1));
 }
 
+Result<Findings> examine(const CheckArguments& arguments, std::shared_ptr<ProfilerHook> profiler) {
+    Runtime runtime({.workers = arguments.workers,
+                     .worker_priority = WorkerPriority::normal,
+                     .slow_step = Duration::zero(),
+                     .profiler = std::move(profiler)});
+    Assets assets(runtime, {.cache_bytes = 0});
+    Result<Paths> paths = mount_and_list(runtime, assets, arguments.path);
+    if (!paths) return fail(paths.error());
+    return load_everything(runtime, assets, std::move(*paths));
+}
+
+Result<std::shared_ptr<TraceRecorder>> recorder_for(const std::string& path) {
+    if (path.empty()) return nullptr;
+    if (holds_something_else(path, detail::ChromeTrace::signature)) {
+        return fail(ErrorCode::invalid_argument,
+                    path + ": this is not a trace; delete it or name another file");
+    }
+    // Tried now, so that a wrong path does not waste a long check.
+    if (const Result<AtomicFile> file = AtomicFile::create(path); !file) return fail(file.error());
+    return std::make_shared<TraceRecorder>(TraceOptions{.memory_bytes = std::size_t{128} << 20});
+}
+
 }  // namespace
 
 Exit check(const CheckArguments& arguments) {
-    Runtime runtime({.workers = arguments.workers,
-                     .worker_priority = WorkerPriority::normal,
-                     .slow_step = Duration::zero()});
-    Assets assets(runtime, {.cache_bytes = 0});
-    Result<Paths> paths = mount_and_list(runtime, assets, arguments.path);
-    if (!paths) return report(paths.error());
-
-    const Findings findings = load_everything(runtime, assets, std::move(*paths));
+    const Result<std::shared_ptr<TraceRecorder>> recorder = recorder_for(arguments.trace);
+    if (!recorder) return report(recorder.error());
+    const Result<Findings> findings = examine(arguments, *recorder);
+    if (!findings) return report(findings.error());
     if (arguments.json) {
-        print_as_json(findings);
+        print_as_json(*findings);
     } else {
-        print_as_text(findings);
+        print_as_text(*findings);
     }
-    return findings.failures == 0 ? Exit::success : Exit::failure;
+    if (const TraceRecorder* trace = recorder->get()) {
+        if (const Result<> written = trace->write(arguments.trace); !written) {
+            return report(written.error());
+        }
+        if (trace->overflowed()) {
+            std::fputs("hitchless: the trace holds only the end of this run\n", stderr);
+        }
+    }
+    return findings->failures == 0 ? Exit::success : Exit::failure;
 }
 
 }  // namespace hitchless::command

@@ -14,6 +14,7 @@ enum class Exit : std::uint8_t {
 
 struct CheckArguments {
     std::string path;
+    std::string trace;  ///< Empty for none.
     bool json = false;
     unsigned workers = 0;
 };

@@ -23,6 +23,9 @@ Exit run(int argc, char** argv) {
     CLI::App& checker = *app.add_subcommand("check", "Load every asset, and list those that fail");
     checker.add_option("PATH", checking.path, "A folder, a zip, a pack or one file")->required();
     checker.add_flag("--json", checking.json, "Print every asset as JSON");
+    checker.add_option("--trace", checking.trace, "Write a trace that ui.perfetto.dev opens")
+        ->type_name("FILE")
+        ->check([](const std::string& path) { return path.empty() ? "needs a file's name" : ""; });
     add_workers_option(checker, checking.workers);
     checker.callback([&] { exit = check(checking); });
 

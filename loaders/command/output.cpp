@@ -2,9 +2,12 @@
 
 #include <array>
 #include <cstdio>
+#include <filesystem>
+#include <fstream>
 
 #include <nlohmann/json.hpp>
 
+#include "paths.hpp"
 #include "platform/terminal.hpp"
 
 namespace hitchless::command {
@@ -31,6 +34,17 @@ std::string printable(std::string_view text) {
 Exit report(const Error& error) {
     std::fprintf(stderr, "hitchless: %s\n", printable(error.message()).c_str());
     return Exit::failure;
+}
+
+bool holds_something_else(const std::string& output, std::string_view signature) {
+    const std::filesystem::path path = detail::native_path(output);
+    std::error_code ignored;
+    if (std::filesystem::is_other(path, ignored)) return true;
+    if (!std::filesystem::is_regular_file(path, ignored)) return false;
+    std::string start(signature.size(), '\0');
+    std::ifstream file(path, std::ios::binary);
+    file.read(start.data(), std::ssize(start));
+    return !file.is_open() || (file.gcount() > 0 && start != signature);
 }
 
 void print_json(const nlohmann::ordered_json& json) {

@@ -19,6 +19,10 @@ std::string printable(std::string_view text);
 /// Prints `error` to standard error, and returns `Exit::failure`.
 Exit report(const Error& error);
 
+/// Whether replacing `output` would destroy a device, or a file that is neither empty nor begins
+/// with `signature`.
+bool holds_something_else(const std::string& output, std::string_view signature);
+
 /// To standard output. Bytes that are not UTF-8, as in some file names, become U+FFFD.
 void print_json(const nlohmann::ordered_json& json);
 

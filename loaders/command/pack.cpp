@@ -1,6 +1,5 @@
 #include <cstdio>
 #include <filesystem>
-#include <fstream>
 
 #include <hitchless/loaders/pack.hpp>
 
@@ -11,18 +10,6 @@
 
 namespace hitchless::command {
 namespace {
-
-/// Whether writing `output` would destroy a file that is neither a pack nor named like one.
-bool holds_something_else(const std::string& output) {
-    const std::filesystem::path path = detail::native_path(output);
-    std::error_code ignored;
-    if (path.extension() == ".pack" || !std::filesystem::is_regular_file(path, ignored))
-        return false;
-    std::string start(detail::pack::signature.size(), '\0');
-    std::ifstream file(path, std::ios::binary);
-    file.read(start.data(), std::ssize(start));
-    return file.gcount() > 0 && start != detail::pack::signature;
-}
 
 Result<PackReport> pack_with_progress(const PackArguments& arguments) {
     ProgressBar bar;
@@ -38,7 +25,8 @@ Result<PackReport> pack_with_progress(const PackArguments& arguments) {
 }  // namespace
 
 Exit pack(const PackArguments& arguments) {
-    if (holds_something_else(arguments.output)) {
+    if (detail::native_path(arguments.output).extension() != ".pack" &&
+        holds_something_else(arguments.output, detail::pack::signature)) {
         return report({ErrorCode::invalid_argument,
                        arguments.output + ": this is not a pack; delete it or name another file"});
     }

@@ -6,11 +6,9 @@
 
 namespace hitchless::detail {
 
-ChromeTrace::ChromeTrace(Duration start)
-    : start_(start),
-      text_(R"({"traceEvents":[)"
-            "\n"
-            R"({"ph":"M","name":"process_name","pid":1,"tid":1,"args":{"name":"Hitchless"})") {}
+ChromeTrace::ChromeTrace(Duration start) : start_(start), text_(signature) {
+    text_ += R"({"ph":"M","name":"process_name","pid":1,"tid":1,"args":{"name":"Hitchless"})";
+}
 
 void ChromeTrace::add(const RecordedEvent& event) {
     switch (event.kind) {

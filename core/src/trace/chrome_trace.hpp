@@ -16,6 +16,9 @@ namespace hitchless::detail {
 /// What ends without having begun is left out, so the events may start anywhere.
 class ChromeTrace {
 public:
+    /// What every trace begins with.
+    static constexpr std::string_view signature = R"({"traceEvents":[)";
+
     /// Times are counted from `start`, which no event precedes.
     explicit ChromeTrace(Duration start);
 

@@ -3,8 +3,10 @@
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
+#include <sys/stat.h>
 
 #include "run_command.hpp"
+#include "support/trace_file.hpp"
 
 namespace hitchless::test {
 namespace {
@@ -110,6 +112,45 @@ TEST(Check, PrintsOddNamesAsText) {
     EXPECT_THAT(run_command({"check", folder.path()}).output, HasSubstr("\\x1b[2J"));
     EXPECT_TRUE(
         assets_in(run_command({"check", "--json", folder.path()})).contains("\x1b[2J\"\uFFFD.png"));
+}
+
+TEST(Check, WritesATraceEvenIfAssetsFail) {
+    const TemporaryFolder folder;
+    folder.write("content/good.ppm", pixel);
+    folder.write("content/\x1b\"\xff.png", "");
+    const std::string path = folder.path("trace.json");
+    // The second run replaces the first one's trace.
+    for (int run = 0; run < 2; ++run) {
+        const Ran ran = run_command({"check", folder.path("content"), "--json", "--trace", path});
+        EXPECT_EQ(ran.status, 1);
+        EXPECT_EQ(ran.errors, "");
+        EXPECT_EQ(assets_in(ran).size(), 2);
+    }
+    const TraceFile trace(path);
+    EXPECT_EQ(trace.named("tick").at(0).track, "main");
+    std::map<std::string, std::string> outcomes;
+    for (const TraceFile::Slice& load : trace.named("load")) outcomes[load.subject] = load.outcome;
+    EXPECT_EQ(outcomes.size(), 2);
+    EXPECT_EQ(outcomes["good.ppm"], "ok");
+    EXPECT_EQ(outcomes["\x1b\"\\xff.png"], "corrupt");
+    EXPECT_THAT(trace.named("decode"),
+                testing::Contains(testing::Field(&TraceFile::Slice::flow_from, "read")));
+    for (const TraceFile::Slice& slice : trace.slices) EXPECT_GE(slice.end, 0) << slice.name;
+}
+
+TEST(Check, RefusesATraceThatWouldReplaceSomethingElseOrCannotBeWritten) {
+    const TemporaryFolder folder;
+    const std::string level = folder.write("level.json", "{}");
+    const std::string pipe = folder.path("pipe");
+    ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+    for (const std::string& path : {level, pipe, folder.path(), folder.path("no/trace.json")}) {
+        const Ran ran = run_command({"check", level, "--trace", path});
+        EXPECT_EQ(ran.status, 1);
+        EXPECT_THAT(ran.errors, HasSubstr(path));
+        EXPECT_EQ(ran.output, "");
+    }
+    EXPECT_EQ(contents_of(level), "{}");
+    EXPECT_EQ(run_command({"check", level, "--trace", ""}).status, 2);
 }
 
 TEST(Check, DrawsAProgressBarOnATerminal) {
