@@ -1,5 +1,7 @@
 #include "saves/request.hpp"
 
+#include <array>
+
 #include "queue/dispatcher.hpp"
 #include "reporting.hpp"
 
@@ -45,6 +47,20 @@ void log_later(Dispatcher& dispatcher, std::string message) {
     deliver(dispatcher, *new FailureReport(dispatcher, std::move(message)));
 }
 
+SaveRequest::SaveRequest(Dispatcher& dispatcher, std::string_view slot, Action action)
+    : dispatcher_(dispatcher), slot_(slot), action_(std::move(action)) {
+    static constexpr std::array names{"save", "remove save", "read save", "list saves",
+                                      "sync saves"};
+    static_assert(names.size() == std::variant_size_v<Action>, "Name each action, in order.");
+    span_.begin(dispatcher.profiler(), names[action_.index()], slot_);
+}
+
+template <class T>
+void SaveRequest::answer(const Reply<T>& reply, Result<T> result) noexcept {
+    span_.end(result);
+    reply->set(std::move(result));
+}
+
 Result<> SaveRequest::check() const {
     if (std::holds_alternative<List>(action_) || std::holds_alternative<Call>(action_)) return {};
     return check_slot_name(slot_);
@@ -65,19 +81,24 @@ void SaveRequest::take_over(SaveRequest& newer) {
     auto& theirs = std::get<Write>(newer.action_);
     mine.data.swap(theirs.data);
     mine.time = theirs.time;
+    span_.swap(newer.span_);
     for (Reply<>& reply : theirs.replies) mine.replies.push_back(std::move(reply));
 }
 
 void SaveRequest::perform(SlotFolder& folder, BufferAllocator& allocator) {
+    const ProfileZone zone = span_.work("disk", slot_);
     std::visit(Overloaded{
                    [&](Write& write) {
                        finish(write,
                               folder.write(slot_, bytes_of(write.data), write.time, allocator));
                    },
                    [&](Remove& remove) { finish(remove, folder.remove(slot_)); },
-                   [&](Read& read) { read.reply->set(folder.read(slot_, allocator)); },
-                   [&](List& list) { list.reply->set(folder.list()); },
-                   [&](Call& call) { call->perform(folder, allocator); },
+                   [&](Read& read) { answer(read.reply, folder.read(slot_, allocator)); },
+                   [&](List& list) { answer(list.reply, folder.list()); },
+                   [&](Call& call) {
+                       call->perform(folder, allocator);
+                       span_.end("ok");
+                   },
                },
                action_);
 }
@@ -87,26 +108,29 @@ void SaveRequest::refuse(const Error& error) {
     std::visit(Overloaded{
                    [&](Write& write) { finish(write, fail(error)); },
                    [&](Remove& remove) { finish(remove, unless_empty); },
-                   [&](Read& read) { read.reply->set(fail(error)); },
+                   [&](Read& read) { answer<Save>(read.reply, fail(error)); },
                    [&](List& list) {
-                       list.reply->set(unless_empty.map([] { return std::vector<SaveSlot>(); }));
+                       answer(list.reply, unless_empty.map([] { return std::vector<SaveSlot>(); }));
                    },
-                   [&](Call& call) { call->refuse(error); },
+                   [&](Call& call) {
+                       span_.end(error.code());
+                       call->refuse(error);
+                   },
                },
                action_);
 }
 
-void SaveRequest::finish(Write& write, const Result<>& result) const {
+void SaveRequest::finish(Write& write, const Result<>& result) {
     // Freed first, so that a game which waits for one save before building the next never holds
     // two.
     static_cast<void>(SaveData(std::move(write.data)));
     log_failure("save", result);
-    for (const Reply<>& reply : write.replies) reply->set(Result<>(result));
+    for (const Reply<>& reply : write.replies) answer(reply, result);
 }
 
-void SaveRequest::finish(Remove& remove, const Result<>& result) const {
+void SaveRequest::finish(Remove& remove, const Result<>& result) {
     log_failure("remove", result);
-    remove.reply->set(Result<>(result));
+    answer(remove.reply, result);
 }
 
 /// Even if the future is awaited now, its task may be cancelled before the result arrives.

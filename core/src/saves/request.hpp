@@ -11,6 +11,7 @@
 #include <hitchless/core/detail/intrusive_list.hpp>
 
 #include "saves/slot_folder.hpp"
+#include "trace/span.hpp"
 
 namespace hitchless::detail {
 
@@ -55,8 +56,7 @@ public:
     using Action = std::variant<Write, Remove, Read, List, Call>;
 
     /// A listing has the empty `slot`, and so may a `Call`.
-    SaveRequest(Dispatcher& dispatcher, std::string_view slot, Action action)
-        : dispatcher_(dispatcher), slot_(slot), action_(std::move(action)) {}
+    SaveRequest(Dispatcher& dispatcher, std::string_view slot, Action action);
 
     const std::string& slot() const noexcept { return slot_; }
     bool is_write() const noexcept { return std::holds_alternative<Write>(action_); }
@@ -80,13 +80,16 @@ public:
     void refuse(const Error& error);
 
 private:
-    void finish(Write& write, const Result<>& result) const;
-    void finish(Remove& remove, const Result<>& result) const;
+    void finish(Write& write, const Result<>& result);
+    void finish(Remove& remove, const Result<>& result);
+    template <class T>
+    void answer(const Reply<T>& reply, Result<T> result) noexcept;
     void log_failure(std::string_view verb, const Result<>& result) const;
 
     Dispatcher& dispatcher_;
     std::string slot_;
     Action action_;
+    Span span_;
 };
 
 }  // namespace hitchless::detail

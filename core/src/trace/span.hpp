@@ -49,6 +49,9 @@ public:
     /// 0 unless it is being profiled.
     ProfileId id() const noexcept { return id_; }
 
+    /// For two spans of one profiler.
+    void swap(Span& other) noexcept { std::swap(id_, other.id_); }
+
     /// Only the first call counts.
     void end(std::string_view outcome) noexcept {
         if (id_ != 0) [[unlikely]] {

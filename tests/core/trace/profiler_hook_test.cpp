@@ -1,4 +1,5 @@
 #include "support/allocations.hpp"
+#include "support/folders.hpp"
 #include "support/profile_log.hpp"
 #include "support/world.hpp"
 #include "trace/span.hpp"
@@ -36,6 +37,24 @@ TEST_F(Profiling, ATickCountsSpareBuffers) {
     runtime->wait(runtime->run([&] { return runtime->buffers().allocate(1024); })).value();
     runtime->tick(1ms);
     EXPECT_EQ(log->counter("spare buffer bytes"), 1024);
+}
+
+TEST_F(Profiling, EachSaveIsASpanAndOneThatGivesWayIsCancelled) {
+    const TemporaryFolder folder;
+    const std::string path = folder.path();
+    const SaveSlots slots(*runtime, {.folder = path});
+    Gate gate;
+    runtime->run([&] { gate.pass(); }).detach();
+    gate.wait_for_arrivals();
+    slots.write("a", std::string("older"));
+    slots.write("a", std::string("newer"));
+    gate.open();
+    EXPECT_FALSE(runtime->wait(slots.read("b")));
+    EXPECT_FALSE(runtime->wait(slots.read("")));
+    EXPECT_THAT(log->story_of("save a"), ElementsAre("queued", "cancelled", "queued", "disk",
+                                                     "disk on hitchless work", "ok"));
+    EXPECT_EQ(log->story_of("read save b").back(), "not_found");
+    EXPECT_THAT(log->story_of("read save"), ElementsAre("queued", "invalid_argument"));
 }
 
 TEST_F(Profiling, EachRuntimeHasItsOwnHookAndLetsGoOfIt) {
