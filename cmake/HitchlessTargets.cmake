@@ -2,7 +2,8 @@
 
 function(hitchless_enable_warnings target)
     if(MSVC)
-        target_compile_options(${target} PRIVATE /W4 /utf-8)
+        # Not faults: padding from alignas (4324), and attributes that are hints to GCC (5030).
+        target_compile_options(${target} PRIVATE /W4 /wd4324 /wd5030 /utf-8 /bigobj)
     else()
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
     endif()
@@ -25,6 +26,7 @@ function(hitchless_add_module name)
     set_target_properties(${target} PROPERTIES
         EXPORT_NAME ${name}
         POSITION_INDEPENDENT_CODE ON
+        WINDOWS_EXPORT_ALL_SYMBOLS ON
         VERSION ${PROJECT_VERSION}
         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
     hitchless_find_libraries_at(${target} .)

@@ -13,13 +13,6 @@ hitchless_add_module(core
     src/memory/buffer.cpp
     src/memory/buffer_pool.cpp
     src/memory/frame_pool.cpp
-    src/platform/change_feed_linux.cpp
-    src/platform/claimed_file_posix.cpp
-    src/platform/doorbell_linux.cpp
-    src/platform/pages_posix.cpp
-    src/platform/readable_file_posix.cpp
-    src/platform/terminal_posix.cpp
-    src/platform/threads_linux.cpp
     src/pool/backlog.cpp
     src/pool/pool.cpp
     src/queue/dispatch.cpp
@@ -38,6 +31,7 @@ hitchless_add_module(core
 target_link_libraries(hitchless_core
     PUBLIC tl::expected Threads::Threads
     PRIVATE $<BUILD_INTERFACE:Asio::Asio> $<BUILD_INTERFACE:xxHash::xxHash>)
+include(src/platform/sources.cmake)
 include(src/saves/sources.cmake)
 include(src/scripts/sources.cmake)
 include(src/trace/sources.cmake)

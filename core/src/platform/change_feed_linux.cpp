@@ -13,6 +13,7 @@
 #include "platform/change_feed.hpp"
 #include "platform/paths.hpp"
 #include "platform/posix_error.hpp"
+#include "platform/relative_paths.hpp"
 
 namespace hitchless::platform {
 namespace {
@@ -23,14 +24,6 @@ constexpr std::uint32_t arrivals = IN_CREATE | IN_MOVED_TO;
 constexpr std::uint32_t departures = IN_DELETE | IN_MOVED_FROM;
 constexpr std::uint32_t all_changes =
     arrivals | departures | IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB;
-
-std::string join(const std::string& folder, const std::string& name) {
-    return folder.empty() ? name : folder + '/' + name;
-}
-
-bool is_within(const std::string& path, const std::string& folder) {
-    return folder.empty() || (path + '/').starts_with(folder + '/');
-}
 
 /// inotify watches one folder at a time, so this keeps a watch on each folder of the tree, and one
 /// on the root's parent to see the root itself replaced.

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "platform/claimed_file.hpp"
-#include "platform/posix_error.hpp"
+#include "platform/posix_io.hpp"
 
 namespace hitchless::platform {
 namespace {
@@ -22,20 +22,14 @@ public:
     }
 
     Result<> write(std::uint64_t offset, std::span<const std::byte> bytes) override {
-        for (std::size_t done = 0; done < bytes.size();) {
-            const ssize_t count = pwrite(descriptor_, bytes.data() + done, bytes.size() - done,
-                                         static_cast<off_t>(offset + done));
-            if (count == 0) errno = ENOSPC;
-            if (count <= 0 && errno != EINTR) return fail_with_errno();
-            if (count > 0) done += static_cast<std::size_t>(count);
-        }
-        return {};
+        return write_all(descriptor_, offset, bytes);
     }
 
     Result<> truncate(std::uint64_t size) override {
         // On ext4, emptying even an empty file makes closing it wait for the disk.
         if (lseek(descriptor_, 0, SEEK_END) == static_cast<off_t>(size)) return {};
-        return until_done([&] { return ftruncate(descriptor_, static_cast<off_t>(size)); });
+        return checked(
+            uninterrupted([&] { return ftruncate(descriptor_, static_cast<off_t>(size)); }));
     }
 
 #ifdef __linux__
@@ -44,22 +38,9 @@ public:
     }
 #endif
 
-    Result<> sync() override {
-#ifdef F_FULLFSYNC
-        if (fcntl(descriptor_, F_FULLFSYNC) == 0) return {};
-#endif
-        return until_done([&] { return fsync(descriptor_); });
-    }
+    Result<> sync() override { return checked(sync_descriptor(descriptor_)); }
 
 private:
-    template <class Call>
-    static Result<> until_done(Call call) {
-        while (call() != 0) {
-            if (errno != EINTR) return fail_with_errno();
-        }
-        return {};
-    }
-
     int descriptor_;
 };
 

@@ -35,7 +35,8 @@ public:
     };
 
 private:
-    int descriptor_;
+    struct State;
+    std::unique_ptr<State> state_;
 };
 
 }  // namespace hitchless::platform

@@ -58,7 +58,7 @@ public:
     /// Removes a file from `create` unless some process still has it in use.
     virtual void remove_if_unused(const std::string& path);
 
-    /// Makes the missing folders of `path`, for this user alone.
+    /// Makes the missing folders of `path`, for this user alone. On Windows they inherit access.
     virtual Result<> make_folders(const std::string& path);
 
     /// Makes the names in `folder` outlast a power cut. Succeeds where the system has no way to.

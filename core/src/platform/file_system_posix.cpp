@@ -6,22 +6,10 @@
 
 #include "platform/file_system.hpp"
 #include "platform/paths.hpp"
-#include "platform/posix_error.hpp"
+#include "platform/posix_io.hpp"
 
 namespace hitchless::platform {
 namespace {
-
-template <class Call>
-auto uninterrupted(Call call) {
-    auto result = call();
-    while (result < 0 && errno == EINTR) result = call();
-    return result;
-}
-
-Result<> checked(int status) {
-    if (status != 0) return fail_with_errno();
-    return {};
-}
 
 class Descriptor {
 public:
@@ -45,14 +33,6 @@ int lock(const Descriptor& descriptor, int operation) {
     return uninterrupted([&] { return flock(descriptor.get(), operation); });
 }
 
-int sync_descriptor(const Descriptor& descriptor) {
-#ifdef F_FULLFSYNC
-    // Apple's fsync leaves the data in the drive's cache.
-    if (fcntl(descriptor.get(), F_FULLFSYNC) == 0) return 0;
-#endif
-    return uninterrupted([&] { return fsync(descriptor.get()); });
-}
-
 /// Whether `path` is merely a folder that nobody has made yet. A file in its way, or a link to a
 /// drive that is not mounted, is not that.
 bool leads_to_a_folder(std::string_view path) {
@@ -71,19 +51,10 @@ public:
         : file_(std::move(file)), in_use_(std::move(in_use)) {}
 
     Result<> write(std::uint64_t offset, std::span<const std::byte> bytes) override {
-        while (!bytes.empty()) {
-            const ssize_t count = uninterrupted([&] {
-                return pwrite(file_.get(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
-            });
-            if (count < 0) return fail_with_errno();
-            if (count == 0) return fail(ErrorCode::io, "the device takes no more data");
-            offset += static_cast<std::uint64_t>(count);
-            bytes = bytes.subspan(static_cast<std::size_t>(count));
-        }
-        return {};
+        return write_all(file_.get(), offset, bytes);
     }
 
-    Result<> sync() override { return checked(sync_descriptor(file_)); }
+    Result<> sync() override { return checked(sync_descriptor(file_.get())); }
 
     Result<> close() override {
         // An interrupted close has still released the descriptor.
@@ -161,7 +132,7 @@ Result<> FileSystem::make_folders(const std::string& path) {
 
 Result<> FileSystem::sync_folder(const std::string& folder) {
     const Descriptor descriptor(folder, O_RDONLY | O_DIRECTORY);
-    if (descriptor.valid() && sync_descriptor(descriptor) == 0) return {};
+    if (descriptor.valid() && sync_descriptor(descriptor.get()) == 0) return {};
     const bool no_way = descriptor.valid() ? errno == EINVAL || errno == ENOTSUP || errno == EROFS
                                            : errno == EACCES || errno == EPERM;
     return checked(no_way ? 0 : -1);
@@ -189,12 +160,6 @@ Result<std::unique_ptr<FolderLock>> FileSystem::try_lock(const std::string& fold
     }
     if (lock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return nullptr;
     return std::make_unique<PosixLock>(std::move(descriptor));
-}
-
-FileSystem& native_file_system() {
-    // Never destroyed, since a runtime that is a global finishes its saves at exit.
-    static FileSystem& files = *new FileSystem;
-    return files;
 }
 
 }  // namespace hitchless::platform

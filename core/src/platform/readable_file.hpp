@@ -8,16 +8,19 @@
 
 #include <hitchless/core/error.hpp>
 
+#include "platform/native_handle.hpp"
+
 namespace hitchless::platform {
 
-/// An open regular file. Errors give the cause but not the path.
+/// An open regular file, which others may still write, rename and delete. Errors give the cause but
+/// not the path.
 class ReadableFile {
 public:
     /// Refuses folders, pipes and devices without blocking on them. A folder is `not_found`.
     static Result<ReadableFile> open(const std::string& path);
 
     ReadableFile(ReadableFile&& other) noexcept
-        : descriptor_(std::exchange(other.descriptor_, -1)), size_(other.size_) {}
+        : handle_(std::exchange(other.handle_, no_handle)), size_(other.size_) {}
     ~ReadableFile();
 
     /// As it was when the file was opened.
@@ -27,9 +30,9 @@ public:
     Result<> read(std::uint64_t offset, std::span<std::byte> destination) const;
 
 private:
-    explicit ReadableFile(int descriptor) noexcept : descriptor_(descriptor) {}
+    explicit ReadableFile(NativeHandle handle) noexcept : handle_(handle) {}
 
-    int descriptor_;
+    NativeHandle handle_;
     std::uint64_t size_ = 0;
 };
 

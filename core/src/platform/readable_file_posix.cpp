@@ -1,16 +1,17 @@
+#include <algorithm>
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "platform/posix_error.hpp"
+#include "platform/path_check.hpp"
+#include "platform/posix_io.hpp"
 #include "platform/readable_file.hpp"
 
 namespace hitchless::platform {
 
 Result<ReadableFile> ReadableFile::open(const std::string& path) {
-    if (path.find('\0') != std::string::npos) {
-        return fail(ErrorCode::invalid_argument, "a path cannot hold a NUL character");
-    }
+    if (const Result<> valid = check_for_nul(path); !valid) return fail(valid.error());
     int descriptor = -1;
     do {
         descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
@@ -27,13 +28,13 @@ Result<ReadableFile> ReadableFile::open(const std::string& path) {
 }
 
 ReadableFile::~ReadableFile() {
-    if (descriptor_ >= 0) close(descriptor_);
+    if (handle_ != no_handle) close(handle_);
 }
 
 Result<> ReadableFile::read(std::uint64_t offset, std::span<std::byte> destination) const {
     while (!destination.empty()) {
-        const ssize_t count =
-            pread(descriptor_, destination.data(), destination.size(), static_cast<off_t>(offset));
+        const std::size_t size = std::min(destination.size(), largest_transfer);
+        const ssize_t count = pread(handle_, destination.data(), size, static_cast<off_t>(offset));
         if (count < 0 && errno == EINTR) continue;
         if (count < 0) return fail_with_errno();
         if (count == 0) return fail(ErrorCode::io, "the file shrank while it was being read");

@@ -12,6 +12,9 @@ void name_this_thread(const char* name) noexcept;
 /// Makes the calling thread give way to the thread that started it.
 void lower_this_threads_priority() noexcept;
 
+/// Keeps to short times, which `std::this_thread::sleep_for` does not on Windows.
+void sleep_for(Duration time) noexcept;
+
 /// A semaphore whose `post` takes no lock. libstdc++ 12's own can lose a wake-up.
 class Semaphore {
 public:

@@ -1,7 +1,6 @@
 #include "queue/main_queue.hpp"
 
 #include <algorithm>
-#include <thread>
 
 namespace hitchless::detail {
 
@@ -24,7 +23,7 @@ bool MainQueue::sort_some() noexcept {
 void MainQueue::wait_for_work(Duration timeout, Duration undisturbed) noexcept {
     if (admitted_.occupied() != 0 || !unsorted_.empty() || !inbox_.empty()) return;
     undisturbed = std::min(undisturbed, timeout);
-    std::this_thread::sleep_for(undisturbed);
+    platform::sleep_for(undisturbed);
     if (!inbox_.begin_sleep()) return;
     // A producer that took the mark will post, and may do so only while this queue exists.
     if (!wake_up_.wait_for(timeout - undisturbed) && !inbox_.cancel_sleep()) wake_up_.wait();

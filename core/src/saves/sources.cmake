@@ -1,6 +1,4 @@
 target_sources(hitchless_core PRIVATE
-    src/platform/file_system_posix.cpp
-    src/platform/paths_linux.cpp
     src/saves/atomic_file.cpp
     src/saves/names.cpp
     src/saves/request.cpp

@@ -37,7 +37,8 @@ public:
 
 private:
     Duration period_;
-    Duration last_beat_ = Duration::max();  ///< Ahead of any scope until it is first awaited.
+    /// Ahead of any scope until it is first awaited.
+    Duration last_beat_ = detail::longest_duration;
 };
 
 }  // namespace hitchless
