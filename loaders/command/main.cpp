@@ -46,6 +46,9 @@ Exit run(int argc, char** argv) {
     lister.callback([&] { exit = list(listing); });
 
     try {
+#if CLI11_VERSION_MAJOR * 100 + CLI11_VERSION_MINOR >= 204
+        argv = app.ensure_utf8(argv);  // Windows gives `main` its legacy code page.
+#endif
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? Exit::success : Exit::bad_usage;

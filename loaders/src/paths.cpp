@@ -84,11 +84,6 @@ std::string_view folder_of(std::string_view path) noexcept {
     return path.substr(0, slash == std::string_view::npos ? 0 : slash);
 }
 
-bool is_within(std::string_view path, std::string_view folder) noexcept {
-    if (folder.empty()) return true;
-    return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
-}
-
 std::string fold_case(std::string_view path) {
     std::string folded(path);
     for (std::size_t at = 0; at < folded.size(); ++at) {

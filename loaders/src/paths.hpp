@@ -7,6 +7,8 @@
 
 #include <hitchless/core/error.hpp>
 
+#include "platform/relative_paths.hpp"
+
 namespace hitchless::detail {
 
 inline constexpr std::size_t max_path_bytes = 4096;
@@ -25,8 +27,7 @@ Result<std::string> resolve_path(std::string_view file, std::string_view relativ
 /// Of a normal path.
 std::string_view folder_of(std::string_view path) noexcept;
 
-/// Whether the normal `path` is `folder` or lies below it.
-bool is_within(std::string_view path, std::string_view folder) noexcept;
+using platform::is_within;
 
 /// A form that two paths share if they differ only in the case of Latin, Greek or Cyrillic letters.
 std::string fold_case(std::string_view path);

@@ -9,6 +9,7 @@
 #include <zstd.h>
 
 #include "bytes/checksum.hpp"
+#include "platform/per_thread.hpp"
 
 namespace hitchless::detail::pack {
 namespace {
@@ -34,9 +35,13 @@ Result<std::size_t> compress_lz4(std::span<const std::byte> content, std::span<s
     return static_cast<std::size_t>(size);
 }
 
+struct FreeContext {
+    void operator()(ZSTD_CCtx* context) const noexcept { ZSTD_freeCCtx(context); }
+    void operator()(ZSTD_DCtx* context) const noexcept { ZSTD_freeDCtx(context); }
+};
+
 Result<std::size_t> compress_zstd(std::span<const std::byte> content, std::span<std::byte> room) {
-    thread_local std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(nullptr,
-                                                                              ZSTD_freeCCtx);
+    auto& context = platform::PerThread<std::unique_ptr<ZSTD_CCtx, FreeContext>>::get();
     if (!context) context.reset(ZSTD_createCCtx());
     if (!context) return out_of_memory();
     const std::size_t size = ZSTD_compressCCtx(context.get(), room.data(), room.size(),
@@ -53,8 +58,7 @@ Result<bool> decompress_lz4(std::span<const std::byte> stored, std::span<std::by
 }
 
 Result<bool> decompress_zstd(std::span<const std::byte> stored, std::span<std::byte> content) {
-    thread_local std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(nullptr,
-                                                                              ZSTD_freeDCtx);
+    auto& context = platform::PerThread<std::unique_ptr<ZSTD_DCtx, FreeContext>>::get();
     if (!context) context.reset(ZSTD_createDCtx());
     if (!context) return out_of_memory();
     return ZSTD_decompressDCtx(context.get(), content.data(), content.size(), stored.data(),

@@ -6,6 +6,7 @@
 #include <hitchless/core/files.hpp>
 
 #include "paths.hpp"
+#include "platform/paths.hpp"
 
 namespace hitchless::detail {
 namespace {
@@ -52,6 +53,8 @@ Result<> FolderSource::open() {
 
 Result<StoredFile> FolderSource::read(const std::string& path, std::size_t max_bytes,
                                       BufferAllocator& allocator) {
+    // Or a game that works on Windows and macOS could fail on Linux, and from a pack.
+    if (platform::respelled(root_, path)) return fail(ErrorCode::not_found);
     Result<Buffer> bytes =
         read_file_blocking(root_ + '/' + path, {.max_bytes = max_bytes}, allocator);
     if (!bytes) return fail(bytes.error());
