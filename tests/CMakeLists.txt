@@ -1,4 +1,10 @@
-find_package(GTest REQUIRED)
+set(HITCHLESS_GTEST_SOURCE "" CACHE PATH "GoogleTest's source, for a target that has no build of it")
+if(HITCHLESS_GTEST_SOURCE)
+    set(INSTALL_GTEST OFF)
+    add_subdirectory(${HITCHLESS_GTEST_SOURCE} googletest EXCLUDE_FROM_ALL SYSTEM)
+else()
+    find_package(GTest REQUIRED)
+endif()
 include(GoogleTest)
 
 add_library(hitchless_test_support OBJECT support/allocations.cpp)
@@ -23,8 +29,14 @@ function(hitchless_add_tests name)
     hitchless_add_program(${name}_tests SOURCES ${arg_SOURCES}
                           LIBRARIES hitchless_test_support ${arg_LIBRARIES})
     hitchless_compile_as_test(${name}_tests)
-    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                         NO_PRETTY_VALUES PROPERTIES LABELS ${arg_LABEL})
+    if(CMAKE_CROSSCOMPILING)
+        # An emulator is too slow to start once for each test.
+        add_test(NAME ${name} COMMAND ${name}_tests)
+        set_tests_properties(${name} PROPERTIES LABELS ${arg_LABEL})
+    else()
+        gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                             NO_PRETTY_VALUES PROPERTIES LABELS ${arg_LABEL})
+    endif()
 endfunction()
 
 # hitchless_add_refusal(<name> <source> <words>) checks that <source>, with the macro <name> defined,
@@ -42,7 +54,9 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(model)
-add_subdirectory(docs)
+if(NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(docs)
+endif()
 if(HITCHLESS_BUILD_LOADERS)
     add_subdirectory(loaders)
 endif()

@@ -5,6 +5,7 @@ hitchless_add_tests(core SOURCES
     future_test.cpp
     memory/allocator_hook_test.cpp
     memory/buffer_pool_test.cpp
+    platform/platform_test.cpp
     pool/pool_test.cpp
     queue/budget_test.cpp
     queue/inbox_test.cpp
@@ -16,6 +17,13 @@ hitchless_add_tests(core SOURCES
     watch/folder_watch_test.cpp)
 target_include_directories(core_tests PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 target_link_libraries(core_tests PRIVATE Asio::Asio)
+if(WIN32)
+    target_sources(core_tests PRIVATE platform/windows_test.cpp)
+endif()
+if(MINGW)
+    add_library(after_windows_h OBJECT platform/after_windows_h.cpp)
+    target_link_libraries(after_windows_h PRIVATE hitchless::core)
+endif()
 
 # The stack must stay flat without the optimiser's help.
 set_source_files_properties(runner/task_test.cpp PROPERTIES

@@ -1,6 +1,9 @@
+#ifndef _WIN32
 #include <sys/stat.h>
+#endif
 
 #include "support/folders.hpp"
+#include "support/system.hpp"
 #include "support/world.hpp"
 
 namespace hitchless::test {
@@ -42,16 +45,19 @@ TEST_F(Files, ARangePastTheEndIsAnErrorRatherThanAShortRead) {
 
 TEST_F(Files, ErrorsNameThePathAndTheCause) {
     const std::string missing = folder.path("missing");
-    EXPECT_TRUE(failed_with(read(missing), ErrorCode::not_found, missing, "No such file"));
+    const char* cause = on_windows ? "Windows error 2" : "No such file";
+    EXPECT_TRUE(failed_with(read(missing), ErrorCode::not_found, missing, cause));
     EXPECT_TRUE(failed_with(read(folder.path()), ErrorCode::not_found, "folder"));
     EXPECT_TRUE(failed_with(read(digits, {.max_bytes = 9}), ErrorCode::too_large, "max_bytes"));
     EXPECT_TRUE(failed_with(read(digits + '\0' + "x"), ErrorCode::invalid_argument, "NUL"));
 }
 
+#ifndef _WIN32  // Its pipes and devices are in platform/windows_test.cpp.
 TEST_F(Files, APipeIsRefusedInsteadOfHoldingAWorker) {
     ASSERT_EQ(mkfifo(folder.path("pipe").c_str(), 0600), 0);
     EXPECT_TRUE(failed_with(read(folder.path("pipe")), ErrorCode::io, "not a regular file"));
 }
+#endif
 
 }  // namespace
 }  // namespace hitchless::test

@@ -3,8 +3,15 @@
 
 #include <asio/io_context.hpp>
 #include <asio/post.hpp>
+
+#if defined(_WIN32)
+#include <windows.h>
+#elif defined(__APPLE__)
+#include <pthread/qos.h>
+#else
 #include <sys/resource.h>
 #include <unistd.h>
+#endif
 
 #include "runtime_parts.hpp"
 #include "support/world.hpp"
@@ -14,8 +21,15 @@ namespace {
 
 using Workers = World;
 
+/// Higher for a thread that gives way to others.
 int niceness() {
+#if defined(_WIN32)
+    return -GetThreadPriority(GetCurrentThread());
+#elif defined(__APPLE__)
+    return qos_class_self() == QOS_CLASS_UTILITY ? 1 : 0;
+#else
     return getpriority(PRIO_PROCESS, static_cast<id_t>(gettid()));
+#endif
 }
 
 TEST_F(Workers, RunBelowTheMainThreadsPriority) {

@@ -42,10 +42,14 @@ TEST_F(AtomicFiles, CannotBeCommittedAfterAFailedWrite) {
 }
 
 TEST_F(AtomicFiles, KeepTheTargetsPermissions) {
-    constexpr fs::perms own = fs::perms::owner_read | fs::perms::owner_write;
-    fs::permissions(target, own);
+    const fs::perms usual = fs::status(target).permissions();
+    fs::permissions(target, fs::perms::owner_read);
+    const fs::perms strict = fs::status(target).permissions();
+    ASSERT_NE(strict, usual);
     ASSERT_TRUE(succeeded(AtomicFile::create(target)->commit()));
-    EXPECT_EQ(fs::status(target).permissions(), own);
+    EXPECT_EQ(contents_of(target), "");
+    EXPECT_EQ(fs::status(target).permissions(), strict);
+    EXPECT_TRUE(succeeded(files.remove(target)));
 }
 
 TEST_F(AtomicFiles, RefuseWhatTheyCannotDo) {

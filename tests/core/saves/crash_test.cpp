@@ -1,13 +1,9 @@
-#include <atomic>
-#include <csignal>
+#include <algorithm>
 #include <map>
-
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "saves/slot_folder.hpp"
 #include "saves_world.hpp"
+#include "victim_process.hpp"
 
 namespace hitchless::test {
 namespace {
@@ -18,23 +14,13 @@ namespace {
 #define HITCHLESS_FEW_KILLS
 #endif
 #endif
-#ifdef HITCHLESS_FEW_KILLS
+#if defined(_WIN32)  // There each child is a new program.
+constexpr int kills = 100;
+#elif defined(HITCHLESS_FEW_KILLS)
 constexpr int kills = 200;
 #else
 constexpr int kills = 1000;
 #endif
-
-/// What slot "a" holds after the change with this number. Every seventh is a removal.
-std::string state_after(int change) {
-    if (change % 7 == 0) return "not_found";
-    return std::to_string(change) + std::string(static_cast<std::size_t>(change % 5) * 3000, '.');
-}
-
-Result<> make_change(Runtime& runtime, const SaveSlots& saves, int change) {
-    std::string state = state_after(change);
-    return wait_for(runtime,
-                    state == "not_found" ? saves.remove("a") : saves.write("a", std::move(state)));
-}
 
 /// Slot "a", from whichever copy, as a newly started game would find it. Starts no thread.
 std::string state_in(const std::string& folder) {
@@ -44,47 +30,19 @@ std::string state_in(const std::string& folder) {
     return save ? std::string(save->data.text()) : outcome_of(save);
 }
 
-/// Makes changes until it is killed. At step `kill_step` it asks for that through `pipe`, and then
-/// either stands still or runs on, to be hit somewhere inside the steps that follow.
-[[noreturn]] void be_killed(const std::string& folder, std::atomic<int>& acknowledged, int pipe,
-                            unsigned kill_step, bool stand_still) {
-    alarm(60);
-    WatchedFiles files;
-    files.before = [&](const Step&) {
-        if (kill_step-- == 0 && write(pipe, "!", 1) == 1 && stand_still) pause();
-        return Result<>();
-    };
-    Runtime runtime({.workers = 1});
-    const SaveSlots saves(runtime, {.folder = folder}, files);
-    while (make_change(runtime, saves, acknowledged + 1)) ++acknowledged;
-    _exit(1);
-}
-
 TEST(SaveCrashes, KillsAtRandomPointsLoseNoAcknowledgedSaveAndBringNoneBack) {
     const TemporaryFolder folder;
-    void* shared = mmap(nullptr, sizeof(std::atomic<int>), PROT_READ | PROT_WRITE,
-                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    ASSERT_NE(shared, MAP_FAILED);
-    const OnExit unmap([&] { munmap(shared, sizeof(std::atomic<int>)); });
-    std::atomic<int>& acknowledged = *new (shared) std::atomic<int>(0);
+    int acknowledged = 0;
     std::minstd_rand random(4);
     int half_written = 0;
     for (int round = 0; round < kills; ++round) {
         const auto kill_step = static_cast<unsigned>(random() % 30);
         const bool stand_still = random() % 2 == 0;
-        int ends[2]{};
-        ASSERT_EQ(pipe(ends), 0);
-        const pid_t child = fork();
-        ASSERT_GE(child, 0);
-        if (child == 0) be_killed(folder.path(), acknowledged, ends[1], kill_step, stand_still);
-        close(ends[1]);
-        char asked = 0;
-        EXPECT_EQ(read(ends[0], &asked, 1), 1);
-        kill(child, SIGKILL);
-        int status = 0;
-        waitpid(child, &status, 0);
-        close(ends[0]);
-        ASSERT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) << "round " << round;
+        const std::string said =
+            kill_when_asked({folder.path(), acknowledged, kill_step, stand_still});
+        ASSERT_THAT(said, HasSubstr("!")) << "round " << round;
+        ASSERT_THAT(said, testing::Not(HasSubstr("?"))) << "round " << round;
+        acknowledged += static_cast<int>(std::ranges::count(said, '+'));
 
         const std::set<std::string> left = names_in(folder.path());
         if (!left.empty() && left.begin()->ends_with(".tmp")) ++half_written;

@@ -1,6 +1,8 @@
 #include <csignal>
 
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 #include "bytes/byte_writer.hpp"
 #include "bytes/checksum.hpp"
@@ -91,16 +93,21 @@ TEST_F(TwoSaves, AnUnreadableSaveIsNeitherMissingNorPassedOver) {
     EXPECT_EQ(load("a"), "two");
 
     fs::remove(folder.path(newest));
-    fs::create_symlink(folder.path("unmounted/drive"), folder.path(newest));
-    expect_unreadable();
-    fs::remove(folder.path(newest));
     fs::create_directory(folder.path(newest));
+    expect_unreadable();
+    if (!can_make_links) return;
+    fs::remove(folder.path(newest));
+    fs::create_symlink(folder.path("unmounted/drive"), folder.path(newest));
     expect_unreadable();
 }
 
 TEST_F(TwoSaves, AnUnreachableFolderIsNotAnEmptyOne) {
-    fs::create_symlink(folder.path("unmounted/drive"), folder.path("link"));
-    for (const char* name : {"link", "link/saves", newest}) {
+    std::vector<std::string> names{newest, std::string(newest) + "/saves"};
+    if (can_make_links) {
+        fs::create_symlink(folder.path("unmounted/drive"), folder.path("link"));
+        names.insert(names.end(), {"link", "link/saves"});
+    }
+    for (const std::string& name : names) {
         const SaveSlots lost(runtime, {.folder = folder.path(name)});
         EXPECT_TRUE(failed_with(finish(lost.read("a")), ErrorCode::io, name));
         EXPECT_TRUE(failed_with(finish(lost.list()), ErrorCode::io, name));
@@ -134,6 +141,7 @@ TEST_F(TwoSaves, AFullDiskAtAnyStepIsAnErrorAndTheOldSaveSurvives) {
     }
 }
 
+#ifndef _WIN32  // It cannot limit the size of one program's files.
 TEST_F(TwoSaves, AWriteThatTheSystemCutsShortIsAnError) {
     rlimit usual{};
     getrlimit(RLIMIT_FSIZE, &usual);
@@ -146,6 +154,7 @@ TEST_F(TwoSaves, AWriteThatTheSystemCutsShortIsAnError) {
     EXPECT_TRUE(failed_with(written, ErrorCode::io, "too large"));
     EXPECT_EQ(load("a"), "two");
 }
+#endif
 
 using SaveFormat = SavesWorld;
 

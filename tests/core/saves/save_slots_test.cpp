@@ -87,8 +87,11 @@ TEST_F(Saves, KeepAnyNameAsAName) {
     const std::set<std::string> file_names = names_in(folder.path());
     EXPECT_EQ(file_names.size(), 2 * names.size());
     // With no capitals and only ASCII, there is nothing for a file system to fold.
-    EXPECT_THAT(file_names,
-                testing::Each(testing::MatchesRegex("slot[-=][-a-z0-9_%]+\\.(save|previous)")));
+    for (const std::string& name : file_names) {
+        const std::size_t dot = name.find_first_not_of("-=_%0123456789abcdefghijklmnopqrstuvwxyz");
+        EXPECT_THAT(name.substr(0, 5), testing::AnyOf("slot-", "slot="));
+        EXPECT_THAT(name.substr(dot), testing::AnyOf(".save", ".previous"));
+    }
 }
 
 TEST_F(Saves, RefuseANameThatIsEmptyOrTooLong) {
@@ -129,6 +132,15 @@ TEST_F(Saves, NeedOneOfGameAndFolder) {
     }
 }
 
+#ifdef _WIN32
+
+TEST_F(Saves, DefaultToTheUsersDataFolder) {
+    const std::filesystem::path data = _wgetenv(L"LOCALAPPDATA");
+    EXPECT_EQ(SaveSlots(runtime, {.game = "Game"}).folder(), spelling_of(data / "Game/saves"));
+}
+
+#else
+
 /// Sets or, with null, clears an environment variable for as long as it lives.
 auto with_variable(const char* name, const char* value) {
     const auto set = [name](const char* text) {
@@ -141,24 +153,39 @@ auto with_variable(const char* name, const char* value) {
 }
 
 TEST_F(Saves, DefaultToTheUsersDataFolder) {
-    const auto folder_of = [&](std::string_view game) {
-        return SaveSlots(runtime, {.game = game}).folder();
-    };
+    const auto folder_of = [&] { return SaveSlots(runtime, {.game = "Game"}).folder(); };
     const auto home = with_variable("HOME", "/home/me/");
+#ifdef __APPLE__
+    EXPECT_EQ(folder_of(), "/home/me/Library/Application Support/Game/saves");
+#else
     const auto data = with_variable("XDG_DATA_HOME", "/data");
-    EXPECT_EQ(folder_of("Château Quest"), "/data/Château Quest/saves");
-    EXPECT_EQ(folder_of(".."), "/data/%2e%2e/saves");
-    EXPECT_EQ(folder_of("Up/Down: 2"), "/data/Up%2fDown%3a 2/saves");
-    EXPECT_EQ(folder_of("Com1"), "/data/%43om1/saves");
+    EXPECT_EQ(folder_of(), "/data/Game/saves");
     const auto relative = with_variable("XDG_DATA_HOME", "data");
-    EXPECT_EQ(folder_of("Game"), "/home/me/.local/share/Game/saves");
+    EXPECT_EQ(folder_of(), "/home/me/.local/share/Game/saves");
+#endif
     const auto homeless = with_variable("HOME", nullptr);
-    EXPECT_TRUE(failed_with(folder_of("Game"), ErrorCode::io, "HOME"));
+    EXPECT_TRUE(failed_with(folder_of(), ErrorCode::io, "HOME"));
+}
+
+#endif
+
+TEST_F(Saves, KeepAnyGamesNameAsOneFolder) {
+#ifndef _WIN32
+    const auto home = with_variable("HOME", "/home/me");
+#endif
+    const auto folder_of = [&](std::string_view game) {
+        return SaveSlots(runtime, {.game = game}).folder().value();
+    };
+    using testing::EndsWith;
+    EXPECT_THAT(folder_of("Château Quest"), EndsWith("/Château Quest/saves"));
+    EXPECT_THAT(folder_of(".."), EndsWith("/%2e%2e/saves"));
+    EXPECT_THAT(folder_of("Up/Down: 2"), EndsWith("/Up%2fDown%3a 2/saves"));
+    EXPECT_THAT(folder_of("Com1"), EndsWith("/%43om1/saves"));
 }
 
 TEST_F(Saves, PinARelativeFolderToTheWorkingFolder) {
     EXPECT_EQ(SaveSlots(runtime, {.folder = "./mine//"}).folder(),
-              (std::filesystem::current_path() / "mine").string());
+              spelling_of(std::filesystem::current_path() / "mine"));
 }
 
 }  // namespace

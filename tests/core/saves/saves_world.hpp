@@ -3,15 +3,17 @@
 #include <set>
 
 #include "support/folders.hpp"
+#include "support/system.hpp"
 #include "support/world.hpp"
+#include "victim.hpp"
 #include "watched_files.hpp"
 
 namespace hitchless::test {
 
 inline std::set<std::string> names_in(const std::string& folder) {
     std::set<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-        names.insert(entry.path().filename().string());
+    for (const auto& entry : std::filesystem::directory_iterator(native(folder))) {
+        names.insert(spelling_of(entry.path().filename()));
     }
     return names;
 }
@@ -20,12 +22,6 @@ inline std::set<std::string> names_in(const std::string& folder) {
 inline std::string outcome_of(const Result<Save>& save) {
     if (!save) return std::string(to_string(save.error().code()));
     return std::string(save->info.older ? "older: " : "").append(save->data.text());
-}
-
-template <class T>
-Result<T> wait_for(Runtime& runtime, Future<T> future) {
-    for (runtime.tick(0ms); !future.done(); runtime.tick(0ms)) runtime.wait_for_work(100ms);
-    return future.take();
 }
 
 /// A base, so that these outlive the runtime, which finishes saves as it is destroyed.

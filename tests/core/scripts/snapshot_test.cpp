@@ -6,6 +6,7 @@
 #include "duel.hpp"
 #include "stage.hpp"
 #include "support/folders.hpp"
+#include "support/system.hpp"
 
 namespace hitchless::test {
 namespace {
@@ -42,7 +43,8 @@ TEST_F(SavedDuel, GoesOnInANewProcess) {
     const std::string command = "\"" RESUME_PROGRAM "\" \"" +
                                 folder.write("in", as_text(snapshot)) + "\" \"" +
                                 folder.path("out") + "\"";
-    ASSERT_EQ(std::system(command.c_str()), 0);
+    // Windows' shell drops the outermost quotes.
+    ASSERT_EQ(std::system((on_windows ? '"' + command + '"' : command).c_str()), 0);
     EXPECT_EQ(contents_of(folder.path("out")), rest_of_duel);
 }
 

@@ -3,6 +3,7 @@
 #include <hitchless/core/folder_watch.hpp>
 
 #include "support/folders.hpp"
+#include "support/system.hpp"
 #include "support/world.hpp"
 #include "watch/debouncer.hpp"
 
@@ -35,7 +36,9 @@ class FolderWatches : public World {
 public:
     FolderWatches() {
         folder.write("content/art/sky", "old");
-        fs::create_directory_symlink(folder.path("content"), folder.path("content/art/loop"));
+        if (can_make_links) {
+            fs::create_directory_symlink(folder.path("content"), folder.path("content/art/loop"));
+        }
         watch = FolderWatch::start(runtime, folder.path("content"), [this](std::string path) {
                     runtime.post([this, path] { trace.push_back(path); });
                 }).value();
@@ -78,8 +81,11 @@ TEST_F(FolderWatches, FollowFoldersThatAreMovedInAndRenamed) {
     folder.write("incoming/deep/file", "");
     fs::rename(folder.path("incoming"), folder.path("content/new"));
     EXPECT_THAT(reports(), ElementsAre("new"));
+    folder.write("content/new/deep/file", "edited");
+    EXPECT_THAT(reports(), ElementsAre("new/deep/file"));
     fs::rename(folder.path("content/new"), folder.path("content/renamed"));
     EXPECT_THAT(reports(), ElementsAre("new", "renamed"));
+    if (on_wine()) return;  // It loses track of a folder that is renamed.
     folder.write("content/renamed/deep/file", "edited");
     EXPECT_THAT(reports(), ElementsAre("renamed/deep/file"));
 }
