@@ -12,4 +12,5 @@
 #include <hitchless/net/leaderboard.hpp>
 #include <hitchless/net/nakama.hpp>
 #include <hitchless/net/online.hpp>
+#include <hitchless/net/remote.hpp>
 #include <hitchless/net/scores.hpp>
