@@ -53,7 +53,9 @@ endif()
 if(HITCHLESS_BUILD_NET AND HITCHLESS_BUILD_TESTS)
     hitchless_add_benchmark(http hitchless::net hitchless_nginx)
     hitchless_add_benchmark(outbox hitchless::net)
-if(HITCHLESS_BUILD_LOADERS AND HITCHLESS_BUILD_NET)
+endif()
+
+if(HITCHLESS_BUILD_LOADERS AND HITCHLESS_BUILD_NET AND HITCHLESS_BUILD_TESTS)
     hitchless_add_benchmark(remote bench_support hitchless::net hitchless_nginx
                             hitchless_test_network)
     target_compile_definitions(bench_remote PRIVATE HITCHLESS_SHARED_FOLDER="")
