@@ -12,10 +12,10 @@ namespace hitchless::detail::nakama {
 namespace {
 
 constexpr std::int64_t save_format = 1;
-constexpr const char* manifests = "hitchless_saves";
-constexpr const char* first_parts = "hitchless_save_heads";
-constexpr const char* later_parts = "hitchless_save_parts";
-constexpr const char* receipts = "hitchless_save_receipts";
+constexpr const char* manifest_collection = "hitchless_saves";
+constexpr const char* head_collection = "hitchless_save_heads";
+constexpr const char* part_collection = "hitchless_save_parts";
+constexpr const char* receipt_collection = "hitchless_save_receipts";
 
 using Found = std::vector<std::optional<api::Object>>;
 
@@ -55,8 +55,8 @@ JsonWriter manifest_start(const std::string& slot, const std::string& replaces) 
 Call<std::string> commit(const std::string& slot, const std::string& replaces,
                          const JsonWriter& manifest, std::string_view save) {
     const std::string key = manifest_key(slot);
-    return api::write_objects({{{manifests, key}, manifest.finish(), replaces},
-                               {{first_parts, key}, part_value(save, 0)}});
+    return api::write_objects({{{manifest_collection, key}, manifest.finish(), replaces},
+                               {{head_collection, key}, part_value(save, 0)}});
 }
 
 /// Every format keeps the fields that a list shows.
@@ -118,8 +118,9 @@ Call<std::string> write_part(const Upload& upload, std::size_t index) {
     JsonWriter receipt;
     receipt.integer("format", save_format).text("save", manifest_key(upload.save.slot));
     receipt.text("upload", upload.id()).text("replaces", upload.replaces);
-    return api::write_objects({{{later_parts, key}, part_value(upload.save.data->text(), index)},
-                               {{receipts, key}, receipt.finish()}});
+    return api::write_objects(
+        {{{part_collection, key}, part_value(upload.save.data->text(), index)},
+         {{receipt_collection, key}, receipt.finish()}});
 }
 
 Call<std::string> commit_upload(const Upload& upload) {
@@ -139,23 +140,25 @@ Call<std::string> commit_removal(const std::string& slot, const std::string& rep
 }
 
 Call<Manifest> read_manifest(const std::string& key, const std::string& user) {
-    return api::read_objects({{manifests, key}}, user).then([](const Found& found) {
+    return api::read_objects({{manifest_collection, key}}, user).then([](const Found& found) {
         return manifest_in(found[0]);
     });
 }
 
 Call<Page<Manifest>> list_manifests(const std::string& user, const std::string& cursor) {
-    return api::list_objects(manifests, user, cursor).then([](const api::ObjectPage& listed) {
-        Page<Manifest> page{{}, listed.next};
-        for (const api::Object& object : listed.objects) page.items.push_back(manifest_in(object));
-        return page;
-    });
+    return api::list_objects(manifest_collection, user, cursor)
+        .then([](const api::ObjectPage& listed) {
+            Page<Manifest> page{{}, listed.next};
+            for (const api::Object& object : listed.objects)
+                page.items.push_back(manifest_in(object));
+            return page;
+        });
 }
 
 Call<Transfer> begin_transfer(const std::string& slot, const std::string& user,
                               BufferAllocator* buffers) {
     const std::string key = manifest_key(slot);
-    return api::read_objects({{manifests, key}, {first_parts, key}}, user)
+    return api::read_objects({{manifest_collection, key}, {head_collection, key}}, user)
         .then([buffers](const Found& found) -> Result<Transfer> {
             Transfer transfer{manifest_in(found[0])};
             if (!transfer.manifest.has_save) return transfer;
@@ -173,7 +176,7 @@ Call<Transfer> begin_transfer(const std::string& slot, const std::string& user,
 }
 
 Call<bool> read_part(const Transfer& transfer, std::size_t index, const std::string& user) {
-    return api::read_objects({{later_parts, part_key(transfer.manifest.upload, index)}}, user)
+    return api::read_objects({{part_collection, part_key(transfer.manifest.upload, index)}}, user)
         .then([data = transfer.data, index](const Found& found) {
             if (found[0]) copy_part(*found[0], index, *data);
             return found[0].has_value();
@@ -188,23 +191,25 @@ Result<RemoteSave> finish_transfer(const Transfer& transfer) {
 }
 
 Call<Page<Receipt>> list_receipts(const std::string& user, const std::string& cursor) {
-    return api::list_objects(receipts, user, cursor).then([](const api::ObjectPage& listed) {
-        Page<Receipt> page{{}, listed.next};
-        for (const api::Object& object : listed.objects) {
-            const JsonReader value(object.value);
-            if (value.integer("format") != save_format) continue;
-            page.items.push_back({object.id.key, value.required_text("save"),
-                                  value.required_text("upload"), value.required_text("replaces")});
-        }
-        return page;
-    });
+    return api::list_objects(receipt_collection, user, cursor)
+        .then([](const api::ObjectPage& listed) {
+            Page<Receipt> page{{}, listed.next};
+            for (const api::Object& object : listed.objects) {
+                const JsonReader value(object.value);
+                if (value.integer("format") != save_format) continue;
+                page.items.push_back({object.id.key, value.required_text("save"),
+                                      value.required_text("upload"),
+                                      value.required_text("replaces")});
+            }
+            return page;
+        });
 }
 
 Call<> delete_parts(const std::vector<std::string>& keys) {
     std::vector<api::ObjectId> ids;
     for (const std::string& key : keys) {
-        ids.push_back({later_parts, key});
-        ids.push_back({receipts, key});
+        ids.push_back({part_collection, key});
+        ids.push_back({receipt_collection, key});
     }
     return api::delete_objects(ids);
 }
