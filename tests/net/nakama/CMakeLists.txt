@@ -17,4 +17,4 @@ target_compile_definitions(net_nakama_tests PRIVATE
 
 hitchless_add_tests(net_nakama_live LABEL nakama
     SOURCES live_server.cpp live_test.cpp
-    LIBRARIES net_conformance net_nakama_faults)
+    LIBRARIES hitchless_kill_workload net_conformance net_nakama_faults)

@@ -1,6 +1,10 @@
+#include <cstdio>
+#include <cstdlib>
+
 #include "nakama/session.hpp"
 #include "net/nakama/live_server.hpp"
 #include "net/nakama/nakama_world.hpp"
+#include "net/online/kill_workload.hpp"
 
 namespace hitchless::test {
 namespace {
@@ -76,6 +80,35 @@ TEST_F(LiveNakama, AWrongKeyOrPathIsNoVerdict) {
     EXPECT_TRUE(failed_with(signing_in({.url = live::url(), .server_key = "wrong"}),
                             ErrorCode::status, "NakamaOptions::server_key"));
     EXPECT_TRUE(failed_with(signing_in({.url = live::url() + "/wrong"}), ErrorCode::status, "404"));
+}
+
+TEST(LiveNakamaOutbox, AThousandOperationsArriveDespiteKillsAndLoss) {
+    if (!live::unavailable_through_proxy().empty()) {
+        GTEST_SKIP() << live::unavailable_through_proxy();
+    }
+    // The proxy stays in this process, so that a request can outlive the client that sent it.
+    constexpr const char* url_variable = "HITCHLESS_LOSSY_URL";
+    constexpr const char* board_variable = "HITCHLESS_SUMMING_BOARD";
+    std::optional<FaultProxy> proxy;
+    if (!std::getenv(url_variable)) {
+        proxy.emplace(*loopback_port(live::url())).lose_at_random(0.3, 1);
+        Runtime runtime;
+        setenv(url_variable, proxy->url().c_str(), 1);
+        setenv(board_variable, live::create_board(runtime, "sum", fresh_id()).c_str(), 1);
+    }
+    const OnExit forget([&] { unsetenv(url_variable); });
+
+    const NakamaOptions lossy{.url = std::getenv(url_variable), .settle_time = 250ms};
+    expect_all_to_arrive_despite_kills({
+        .client = [&](Runtime& runtime,
+                      auto&) { return nakama_backend(runtime, lossy, hasty_http(runtime, 2)); },
+        .checker = [](Runtime& runtime, auto&) { return live_backend(runtime); },
+        .summing_board = std::getenv(board_variable),
+        .loss = 0,
+    });
+    std::printf("The proxy lost %d of %d exchanges\n", proxy->fault_count(),
+                proxy->request_count());
+    EXPECT_GT(proxy->fault_count(), proxy->request_count() / 4);
 }
 
 }  // namespace
