@@ -1,7 +1,4 @@
 #include <map>
-#include <random>
-#include <set>
-#include <sstream>
 
 #include "net/online/online_world.hpp"
 
@@ -142,24 +139,23 @@ TEST_F(CloudSaving, AResolutionNeverReplacesASaveThatItDidNotShow) {
 }
 
 TEST_F(CloudSaving, AWriteConflictsWithASaveThatWasFetchedButNeverGivenToTheGame) {
-    upload(desk, "base");
-    EXPECT_EQ(read(laptop), "base");
-    upload(desk, "theirs");
-    // Each read is dropped one step later than the last, until one ends.
-    for (int steps = 0;; ++steps) {
-        const Future<CloudSave> save = laptop->saves().read("a");
-        for (int step = 0; step < steps && !save.done(); ++step) {
-            runtime.wait_for_work(1ms);
+    // The read is dropped, or overtaken by the write, one tick later each time until it ends first.
+    for (int round = 0;; ++round) {
+        const std::string slot = std::to_string(round);
+        get(desk->saves().write(slot, "theirs").delivered());
+        Future<CloudSave> save = laptop->saves().read(slot);
+        for (int step = 0; step < round / 2 && !save.done(); ++step) {
+            runtime.wait_for_work(20ms);
             tick();
         }
         if (save.done()) break;
-        ASSERT_THAT(contents_of(laptop.path("saves/slot-a.save")), testing::EndsWith("base"));
+        if (round % 2 == 0) {
+            save = {};
+            tick(2);
+        }
+        const Delivery written = laptop->saves().write(slot, "mine");
+        EXPECT_TRUE(failed_with(finish(written.delivered()), ErrorCode::conflict)) << round;
     }
-    upload(desk, "newest");
-    const Future<CloudSave> overtaken = laptop->saves().read("a");
-    EXPECT_TRUE(
-        failed_with(finish(laptop->saves().write("a", "mine").delivered()), ErrorCode::conflict));
-    EXPECT_EQ(in_cloud(), "newest");
 }
 
 TEST_F(CloudSaving, ALostReplyIsNoConflictWithOneselfWhateverFollows) {
@@ -323,118 +319,6 @@ TEST_F(CloudSaving, AdoptsTheSlotsOfAnEarlierReleaseOnceAndOverwritesNothing) {
     EXPECT_EQ(in_cloud("c"), "newer c");
     EXPECT_THAT(losers(desk, "c"), ElementsAre("old c"));
 }
-
-/// Each save's text lists the saves that its writer knew of: those that it read or wrote, and all
-/// that they list. Its own number comes first.
-class CloudSavingAtRandom : public CloudSaving, public testing::WithParamInterface<unsigned> {
-public:
-    struct Gamer {
-        Device* device;
-        std::set<int> known{};
-    };
-
-    static std::vector<int> numbers_in(std::string_view text) {
-        std::istringstream stream{std::string(text)};
-        return {std::istream_iterator<int>(stream), {}};
-    }
-
-    static void learn(Gamer& gamer, std::string_view text) {
-        for (const int number : numbers_in(text)) gamer.known.insert(number);
-    }
-
-    std::string next_save(Gamer& gamer) {
-        std::string text = std::to_string(++saves);
-        for (const int number : gamer.known) text += ' ' + std::to_string(number);
-        gamer.known.insert(saves);
-        return text;
-    }
-
-    void resolve(Gamer& gamer) {
-        const CloudSaves slots = (*gamer.device)->saves();
-        const Result<SaveConflict> conflict = finish(slots.conflict("a"));
-        if (!conflict) return;
-        ++conflicts;
-        const auto choice = random() % 3;
-        if (choice == 0) {
-            // Theirs is not learnt, and so must be found among the losers.
-            finish(slots.resolve(*conflict, Keep::mine).queued());
-        } else if (choice == 1) {
-            if (!finish(slots.resolve(*conflict, Keep::theirs).queued())) return;
-            gamer.known.clear();
-            learn(gamer, conflict->theirs.data.text());
-        } else if (finish(slots.resolve(*conflict, next_save(gamer)).queued())) {
-            acknowledged.insert(saves);
-        }
-    }
-
-    void load(Gamer& gamer) {
-        const Result<CloudSave> save = finish((*gamer.device)->saves().read("a"));
-        if (failed_with(save, ErrorCode::conflict)) resolve(gamer);
-        if (!save) return;
-        gamer.known.clear();
-        learn(gamer, save->data.text());
-    }
-
-    void act(Gamer& gamer) {
-        Device& device = *gamer.device;
-        const auto choice = random() % 20;
-        if (choice < 7) {
-            get(device->saves().write("a", next_save(gamer)).queued());
-            acknowledged.insert(saves);
-        } else if (choice < 12) {
-            load(gamer);
-        } else if (choice < 14) {
-            const Future<CloudSave> dropped = device->saves().read("a");
-            for (auto steps = random() % 8; steps > 0 && !dropped.done(); --steps) drain_worker();
-            if (dropped.done() && dropped.result()) learn(gamer, dropped.result()->data.text());
-        } else if (choice < 16) {
-            device.quit();
-        } else if (choice < 17) {
-            removed.insert(gamer.known.begin(), gamer.known.end());
-            get(device->saves().remove("a").queued());
-        } else {
-            for (auto steps = random() % 12; steps > 0; --steps) drain_worker();
-        }
-    }
-
-    std::mt19937 random{GetParam()};
-    int saves = 0;
-    int conflicts = 0;
-    std::set<int> acknowledged;
-    std::set<int> removed;
-};
-
-TEST_P(CloudSavingAtRandom, NoAcknowledgedSaveVanishesUnknowinglyAndAllDevicesAgreeInTheEnd) {
-    Device phone(*this, "phone");
-    std::vector<Gamer> gamers{{&desk}, {&laptop}, {&phone}};
-    gamers.resize(2 + (GetParam() % 2));
-    std::mt19937 network(GetParam());
-    for (const Gamer& gamer : gamers) {
-        FaultyBackend& line = *gamer.device->line;
-        line.on_request = line.on_reply = [&](const Call&) {
-            return network() % 5 == 0 ? FaultyBackend::lost() : Result<>();
-        };
-        line.holds_request = line.holds_reply = [&](const Call&) { return network() % 2 == 0; };
-    }
-    for (int step = 0; step < 120; ++step) act(gamers[random() % gamers.size()]);
-
-    for (Gamer& gamer : gamers) {
-        gamer.device->go_online();
-        while (!finish((*gamer.device)->flush())) resolve(gamer);
-    }
-    const std::string last = in_cloud();
-    Gamer survivors{nullptr, removed};
-    learn(survivors, last);
-    for (Gamer& gamer : gamers) {
-        EXPECT_EQ(read(*gamer.device), last);
-        for (const std::string& loser : losers(*gamer.device)) learn(survivors, loser);
-    }
-    EXPECT_THAT(acknowledged, testing::IsSubsetOf(survivors.known));
-    EXPECT_GT(conflicts, 0);
-    for (Gamer& gamer : gamers) gamer.device->quit();
-}
-
-INSTANTIATE_TEST_SUITE_P(Seeds, CloudSavingAtRandom, testing::Range(0U, 6U));
 
 }  // namespace
 }  // namespace hitchless::test

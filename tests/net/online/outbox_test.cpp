@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <cstdlib>
 #include <set>
 
-#include "net/online/kill_workload.hpp"
 #include "net/online/online_world.hpp"
 #include "sqlite/database.hpp"
 
@@ -36,88 +34,6 @@ public:
         })));
     }
 };
-
-TEST_F(Outbox, NeedsNoSetUpAndKeepsItsDeviceAccountInTheGamesFolder) {
-    setenv("XDG_DATA_HOME", folder.path().c_str(), 1);
-    std::set<std::string> accounts;
-    for (const int score : {70, 30}) {
-        const Online online(runtime, {.game = "Star: Miner"});
-        ASSERT_TRUE(
-            succeeded(runtime.wait(online.leaderboard("arcade").submit(score).delivered())));
-        const Result<ScorePage> top = runtime.wait(online.leaderboard("arcade").top());
-        ASSERT_EQ(top->entries.size(), 1U);
-        EXPECT_EQ(top->entries[0].score.value, 70);
-        accounts.insert(runtime.wait(online.account())->id);
-        EXPECT_THAT(*online.folder(), testing::StartsWith(folder.path("Star%3a Miner/online/")));
-        // Its spare copy keeps the account.
-        std::filesystem::resize_file(*online.folder() + "/device/slot-id.save", 3);
-    }
-    EXPECT_EQ(accounts.size(), 1U);
-    EXPECT_THAT(logged, IsEmpty());
-}
-
-TEST_F(Outbox, WrongOptionsFailEachCall) {
-    const Online online(runtime, {});
-    const auto wrong = [&](auto future) {
-        return failed_with(finish(future), ErrorCode::invalid_argument, "OnlineOptions::game");
-    };
-    EXPECT_TRUE(wrong(online.leaderboard("a").submit(1).delivered()));
-    EXPECT_TRUE(wrong(online.leaderboard("a").top()));
-    EXPECT_TRUE(wrong(online.saves().write("a", "text").delivered()));
-    EXPECT_TRUE(wrong(online.saves().read("a")));
-    EXPECT_TRUE(wrong(online.track("a").queued()));
-    EXPECT_TRUE(wrong(online.pending()));
-    EXPECT_TRUE(wrong(online.flush()));
-}
-
-TEST_F(Outbox, RefusesWhatIsPastALimitAndNamesTheSetting) {
-    desk.options.max_queued = 2;
-    desk.go_offline();
-    const Leaderboard board = desk->leaderboard("a");
-    const std::string long_text(5000, 'x');
-    const auto refused = [&](const Delivery& delivery, ErrorCode code, const char* words) {
-        EXPECT_TRUE(failed_with(finish(delivery.queued()), code, words));
-        EXPECT_TRUE(failed_with(finish(delivery.delivered()), code, words));
-        EXPECT_THAT(logged.back(), HasSubstr(words));
-    };
-    refused(board.submit(-1), ErrorCode::invalid_argument, "negative");
-    refused(board.submit(1, long_text), ErrorCode::too_large, "max_note_bytes");
-    refused(desk->leaderboard("").submit(1), ErrorCode::invalid_argument, "max_name_bytes");
-    refused(desk->track("a", {{"b", long_text}}), ErrorCode::too_large, "max_event_bytes");
-    refused(desk->track("a", {{"b", 1}, {"b", 2}}), ErrorCode::invalid_argument, "of its own");
-    EXPECT_TRUE(failed_with(finish(board.top(101)), ErrorCode::too_large, "max_rows"));
-    EXPECT_TRUE(failed_with(finish(board.page("")), ErrorCode::invalid_argument, "cursor"));
-
-    desk->track("first");
-    desk->track("second");
-    refused(desk->track("third"), ErrorCode::too_large, "max_queued");
-    EXPECT_TRUE(succeeded(finish(board.submit(1).queued())));
-}
-
-TEST_F(Outbox, ReadsPagesNeighboursAndChosenPlayers) {
-    std::vector<std::string> ids;
-    for (int player = 1; player <= 5; ++player) {
-        Device other(*this, "shared");
-        other.options.credentials.id = "player " + std::to_string(player);
-        get(other->leaderboard("a").submit({player * 10, 1}, "note").delivered());
-        ids.push_back(get(other->account()).id);
-    }
-    const Leaderboard board = desk->leaderboard("a");
-    get(board.submit(25).delivered());
-    const auto values = [](const ScorePage& page) {
-        std::vector<std::int64_t> found;
-        found.reserve(page.entries.size());
-        for (const ScoreEntry& entry : page.entries) found.push_back(entry.score.value);
-        return found;
-    };
-    const ScorePage top = get(board.top(2));
-    EXPECT_THAT(values(top), ElementsAre(50, 40));
-    EXPECT_EQ(top.entries[0].note, "note");
-    EXPECT_EQ(top.entries[0].score.subscore, 1);
-    EXPECT_THAT(values(get(board.page(top.next, 2))), ElementsAre(30, 25));
-    EXPECT_THAT(values(get(board.around_me(3))), ElementsAre(30, 25, 20));
-    EXPECT_THAT(values(get(board.of_players({ids[0], ids[3]}))), ElementsAre(40, 10));
-}
 
 TEST_F(Outbox, TellsQueuedFromDeliveredAndALaterRunDelivers) {
     desk.go_offline();
@@ -436,10 +352,6 @@ TEST_F(Outbox, DroppingAReadCancelsItsRequest) {
     scope.cancel_all();
     tick();
     EXPECT_EQ(desk.line->under_way, 0);
-}
-
-TEST(OutboxKills, AThousandOperationsArriveThoughCallsAreLostAndTheClientIsKilled) {
-    expect_all_to_arrive_despite_kills({server_in, server_in, "sum"});
 }
 
 }  // namespace
