@@ -1,4 +1,6 @@
 // What profiling costs when it is off, and while a TraceRecorder records.
+#include <ctime>
+
 #include <hitchless/loaders.hpp>
 
 #include "support/harness.hpp"
@@ -26,12 +28,12 @@ private:
     void set_counter(const char* /*name*/, std::int64_t /*value*/) noexcept override { ++points; }
 };
 
+/// In processor time of all threads, which other programs disturb least.
 template <class Work>
 double nanoseconds_each(int count, Work work) {
-    const auto repeat = [&] {
-        for (int done = 0; done < count; ++done) work();
-    };
-    return bench::seconds_of(repeat) * 1e9 / count;
+    const std::clock_t start = std::clock();
+    for (int done = 0; done < count; ++done) work();
+    return static_cast<double>(std::clock() - start) * 1e9 / CLOCKS_PER_SEC / count;
 }
 
 double zone(const Profiler& profiler) {
@@ -59,13 +61,13 @@ double tiny_load(const Profiler& profiler) {
         paths.push_back("levels/forest/" + std::to_string(paths.size()) + ".txt");
         bench::require(source->write(paths.back(), "text").has_value(), "writing a file");
     }
-    hl::Runtime runtime({.workers = 2, .profiler = profiler});
+    hl::Runtime runtime({.workers = 2, .slow_step = 0ms, .profiler = profiler});
     hl::Assets assets(runtime);
     assets.mount(source);
     const auto load_all = [&] {
         bench::require(runtime.wait(assets.load_all<hl::Text>(paths)).has_value(), "loading");
     };
-    return bench::seconds_of(load_all) * 1e9 / files;
+    return nanoseconds_each(1, load_all) / files;
 }
 
 /// Returns the cost with no profiler.
