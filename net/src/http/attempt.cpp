@@ -105,7 +105,7 @@ void HttpAttempt::set_request(const HttpRequest& request, const Route& route, Ht
     }
     for (const auto& [name, value] : request.headers) {
         if (!route.carries(name)) continue;
-        add_header_line(without_blanks(value).empty() ? name + ';' : name + ": " + value);
+        add_header_line(without_blanks(value).empty() ? name + ';' : (name + ": ").append(value));
     }
     set(CURLOPT_HTTPHEADER, header_lines_.get());
     // Either way, a body that comes compressed is decompressed.

@@ -1,5 +1,7 @@
 #include "http/client.hpp"
 
+#include <new>
+
 #include "http/transfer.hpp"
 #include "runtime_parts.hpp"
 
@@ -40,7 +42,11 @@ HttpClient::HttpClient(Runtime& runtime, HttpOptions chosen)
 
 HttpClient::~HttpClient() {
     for (HttpEngine* const made : engines_) {
-        if (made != nullptr) submit_to_network(*dispatcher, *new EngineRetirement(made));
+        if (made == nullptr) continue;
+        // With no memory for this, the engine stays until the shutdown.
+        if (auto* job = new (std::nothrow) EngineRetirement(made)) {
+            submit_to_network(*dispatcher, *job);
+        }
     }
 }
 

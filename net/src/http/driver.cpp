@@ -179,9 +179,8 @@ private:
         if (found == self.sockets_.end()) {
             auto watched = std::make_shared<WatchedSocket>(self.executor_, true);
             asio::error_code error;
-            watched->socket.assign(asio::ip::tcp::v4(), descriptor, error);
             // Failing here would end every transfer. libcurl also polls a lookup by its timer.
-            if (error) return 0;
+            if (watched->socket.assign(asio::ip::tcp::v4(), descriptor, error)) return 0;
             found = self.sockets_.emplace(descriptor, std::move(watched)).first;
         }
         found->second->wanted = what;
@@ -207,8 +206,7 @@ private:
         if (address->family != protocol.family()) return CURL_SOCKET_BAD;
         auto watched = std::make_shared<WatchedSocket>(self.executor_, false);
         asio::error_code error;
-        watched->socket.open(protocol, error);
-        if (error) return CURL_SOCKET_BAD;
+        if (watched->socket.open(protocol, error)) return CURL_SOCKET_BAD;
         const curl_socket_t descriptor = watched->socket.native_handle();
         self.sockets_.insert_or_assign(descriptor, std::move(watched));
         return descriptor;

@@ -30,9 +30,9 @@ std::string_view without_blanks(std::string_view text) noexcept {
 
 std::optional<std::uint64_t> parse_decimal(std::string_view text) noexcept {
     std::uint64_t number = 0;
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || stop != text.data() + text.size()) return std::nullopt;
+    return number;
 }
 
 std::optional<std::int64_t> date_of(const HttpHeaders& headers, std::string_view name) {

@@ -72,7 +72,7 @@ Result<Url> Url::parse(const std::string& text) {
         std::string_view(text).substr(0, text.find_first_of("?#"));
     if (hides_a_dot_segment(before_query)) {
         return fail(ErrorCode::invalid_argument,
-                    "a server would take the escaped \".\" or \"..\" in this path for a folder");
+                    R"(a server would take the escaped "." or ".." in this path for a folder)");
     }
     Url url(curl_url());
     return url.set(text, 0).map([&] { return std::move(url); });

@@ -1,4 +1,3 @@
-#include <atomic>
 #include <cstring>
 #include <filesystem>
 
@@ -12,8 +11,14 @@
 namespace hitchless::test {
 namespace {
 
-/// Where the lookup of "held.test" waits.
-std::atomic<Gate*> lookup_gate = nullptr;
+/// Where the lookup of "held.test" waits. Shared, since nothing joins a lookup's thread.
+std::shared_ptr<Gate> lookup_gate(std::shared_ptr<Gate> replacement = nullptr) {
+    static std::mutex mutex;
+    static std::shared_ptr<Gate> current;
+    const std::scoped_lock lock(mutex);
+    if (replacement) current = std::move(replacement);
+    return current;
+}
 
 }  // namespace
 }  // namespace hitchless::test
@@ -22,7 +27,7 @@ std::atomic<Gate*> lookup_gate = nullptr;
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's names are reserved
 extern "C" int getaddrinfo(const char* name, const char* service, const addrinfo* /*hints*/,
                            addrinfo** result) {
-    if (std::strcmp(name, "held.test") == 0) hitchless::test::lookup_gate.load()->pass();
+    if (std::strcmp(name, "held.test") == 0) hitchless::test::lookup_gate()->pass();
     if (std::strcmp(name, "loopback.test") != 0) return EAI_NONAME;
     struct Answer {
         addrinfo info;
@@ -54,11 +59,12 @@ std::ptrdiff_t entries_in(const char* folder) {
 /// Holds lookups of "held.test", and at its end waits until their threads have gone.
 class HttpLookups : public HttpWorld {
 public:
-    void SetUp() override { lookup_gate = &gate; }
     void TearDown() override {
-        gate.open();
+        lookups->open();
         tick_until([&] { return entries_in("/proc/self/task") <= threads_; });
     }
+
+    std::shared_ptr<Gate> lookups = lookup_gate(std::make_shared<Gate>());
 
 private:
     std::ptrdiff_t threads_ = entries_in("/proc/self/task");
@@ -80,7 +86,7 @@ TEST_F(HttpLookups, FindANameOrSayOffline) {
 TEST_F(HttpLookups, ThatAreCancelledOrTimeOutHoldUpNothing) {
     ScriptedServer server(always(ScriptedReply::of(200)));
     const auto held = http.get("http://held.test");
-    gate.wait_for_arrivals();
+    lookups->wait_for_arrivals();
     held.cancel();
     EXPECT_TRUE(succeeded(get(server.url())));
     options.connect_timeout = 20ms;
@@ -93,7 +99,7 @@ TEST_F(HttpLookups, DoNotHoldUpAShutdown) {
     {
         Runtime other;
         held = Http(other, options).get("http://held.test");
-        gate.wait_for_arrivals();
+        lookups->wait_for_arrivals();
     }
     EXPECT_TRUE(failed_with(held.result(), ErrorCode::cancelled));
 }
