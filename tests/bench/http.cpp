@@ -173,6 +173,13 @@ hl::Task<> keep_asking(hl::Http http, std::string url, int& answers) {
     }
 }
 
+/// Leaves out the time that other threads had the core.
+double main_thread_ms() {
+    timespec used{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return 1e3 * bench::Seconds(1s * used.tv_sec + 1ns * used.tv_nsec).count();
+}
+
 void time_ticks(const std::string& url, const std::string& title) {
     constexpr unsigned in_flight = 1000;
     hl::HttpOptions options = local_options();
@@ -180,20 +187,23 @@ void time_ticks(const std::string& url, const std::string& title) {
     std::optional<hl::Runtime> runtime(std::in_place);
     int answers = 0;
     std::vector<double> ticks;
+    std::vector<double> on_cpu;
     hl::Scope scope(*runtime);
     const hl::Http http(*runtime, options);
     for (unsigned task = 0; task < in_flight; ++task) scope.spawn(keep_asking(http, url, answers));
     for (auto next = bench::Clock::now(); ticks.size() < 600; next += 16667us) {
         std::this_thread::sleep_until(next);
+        const double before = main_thread_ms();
         ticks.push_back(1e3 * bench::seconds_of([&] { runtime->tick(16667us); }));
+        on_cpu.push_back(main_thread_ms() - before);
     }
     const double shutdown = 1e3 * bench::seconds_of([&] { runtime.reset(); });
     bench::heading("600 ticks at 60 Hz, while 1,000 tasks each keep a request out over " + title);
     std::printf("  %d answers. In ms: first tick %.2f, median %.2f, worst %.2f, shutdown %.1f\n",
                 answers, ticks.front(), bench::percentile(ticks, 0.5), bench::percentile(ticks, 1),
                 shutdown);
-    bench::at_most("99th percentile tick with a 2 ms budget, ms", bench::percentile(ticks, 0.99),
-                   2.25);
+    bench::at_most("99th percentile tick on the CPU, ms", bench::percentile(on_cpu, 0.99), 2.25);
+    bench::at_most("99th percentile tick by the clock, ms", bench::percentile(ticks, 0.99), 2.25);
 }
 
 void write_big_file(const std::string& path) {
