@@ -14,7 +14,7 @@ Result<std::string> path_of(const std::string& board) {
     // The server decodes a path before it routes it, so no escape keeps these from being syntax.
     if (board.empty() || board == "." || board == ".." || board.find('/') != std::string::npos) {
         return fail(ErrorCode::rejected,
-                    "a board's name cannot be empty, \".\" or \"..\", or hold a \"/\"");
+                    R"(a board's name cannot be empty, "." or "..", or hold a "/")");
     }
     return "/v2/leaderboard/" + escape_url_component(board);
 }
