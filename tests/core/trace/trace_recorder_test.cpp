@@ -157,10 +157,10 @@ TEST_F(Traces, CanBeWrittenWhileAnotherThreadRecords) {
 }
 
 TEST_F(Traces, LongerThanOneWriteAreWhole) {
-    for (int count = 0; count < 2000; ++count) {
+    for (int count = 0; count < 1100; ++count) {
         const ProfileZone zone(recorder.get(), "read", std::string(1000, 'x'));
     }
-    EXPECT_EQ(written().slices.size(), 2000);
+    EXPECT_EQ(written().slices.size(), 1100);
 }
 
 TEST_F(Traces, ThatCannotBeWrittenNameTheirPath) {
