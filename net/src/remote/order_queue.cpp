@@ -82,12 +82,20 @@ std::vector<Ref<Order>> OrderQueue::with_neighbours(const Lane& lane, const Orde
     return orders;
 }
 
+std::vector<Ref<Order>> OrderQueue::take_all() {
+    return take_each([](const Order&) { return true; });
+}
+
 std::vector<Ref<Order>> OrderQueue::take_those_with_copies() {
+    if (!std::exchange(may_have_copies_, false)) return {};
+    return take_each([](const Order& order) { return order.request.has_copy; });
+}
+
+std::vector<Ref<Order>> OrderQueue::take_each(bool (*matches)(const Order&)) {
     std::vector<Ref<Order>> orders;
-    if (!std::exchange(may_have_copies_, false)) return orders;
     for (const Lane& lane : lanes_) {
         for (const auto& [age, order] : lane.by_age) {
-            if (order->request.has_copy) orders.push_back(order);
+            if (matches(*order)) orders.push_back(order);
         }
     }
     for (const Ref<Order>& order : orders) remove(*order);

@@ -31,6 +31,7 @@ public:
     /// Gaps between them add up to no more than `max_gap` plus what is wanted.
     std::vector<Ref<Order>> take(Priority priority, Merging merging);
 
+    std::vector<Ref<Order>> take_all();
     std::vector<Ref<Order>> take_those_with_copies();
 
 private:
@@ -50,6 +51,8 @@ private:
     }
     static std::vector<Ref<Order>> with_neighbours(const Lane& lane, const Order& order,
                                                    Merging merging);
+
+    std::vector<Ref<Order>> take_each(bool (*matches)(const Order&));
 
     std::array<Lane, priority_count> lanes_;
     std::uint64_t sequence_ = 0;

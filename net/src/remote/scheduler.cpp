@@ -204,19 +204,23 @@ void Scheduler::refuse(Order& order, const Error& error) {
     const Transfer* transfer = std::exchange(order.transfer, nullptr);
     order.arrival.reset();
     if (is_unreachable(error)) {
-        if (last_answer_ < transfer->started) on_outage(Clock::now() - transfer->started);
+        if (last_answer_ < transfer->started) on_outage(error, Clock::now() - transfer->started);
         if (order.request.has_copy) return answer_from_copy(order);
     }
     order.request.companion = {};
     order.set(fail(error));
 }
 
-/// Finding it out again for each cached file would make playing offline crawl.
-void Scheduler::on_outage(Clock::duration time_to_find_out) {
+/// Finding it out again for each file would make playing offline crawl.
+void Scheduler::on_outage(const Error& cause, Clock::duration time_to_find_out) {
     if (time_to_find_out > 250ms) {
         resting_until_ = Clock::now() + std::min<Clock::duration>(8 * time_to_find_out, 1min);
     }
     for (const Ref<Order>& order : queue_.take_those_with_copies()) answer_from_copy(*order);
+    // A status may be about that one file.
+    if (cause.status() != 0) return;
+    const Error error = cause.about("not requested, as the server cannot be reached");
+    for (const Ref<Order>& order : queue_.take_all()) order->set(fail(error));
 }
 
 void Scheduler::on_transfer_ended(const Transfer& transfer) {

@@ -54,7 +54,7 @@ private:
     void start(Priority priority);
     std::uint64_t held_from(Priority lowest) const noexcept;
     void answer_from_copy(Order& order);
-    void on_outage(Clock::duration time_to_find_out);
+    void on_outage(const Error& cause, Clock::duration time_to_find_out);
 
     const Http http_;
     const HttpHeaders headers_;

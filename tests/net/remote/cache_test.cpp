@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 class DiskCaches : public testing::Test {
 public:
-    static constexpr std::uint64_t limit = 16 * 4096;
+    static constexpr std::uint64_t limit = std::uint64_t{16} * 4096;
 
     DiskCache make(platform::FileSystem& files = platform::native_file_system()) {
         return {folder.path(), limit, [this](const Error&) { ++warnings; }, files};

@@ -79,6 +79,22 @@ TEST_F(RemoteFiles, TheCacheServesDuringAnOutageButNotAfterARefusal) {
     EXPECT_THAT(load_while(503), HasSubstr("not found"));
 }
 
+TEST_F(RemoteFiles, AnOutageIsFoundOutOnceForAllThatAreQueued) {
+    ScriptedServer server([](const SeenRequest&) { return ScriptedReply::of(200, "text"); });
+    options.max_requests = 1;
+    restart(server.url("/"));
+    EXPECT_EQ(text_of("cached"), "text");
+
+    server.set_handler([&](const SeenRequest&) { return ScriptedReply::close().after(held); });
+    restart(server.url("/"));
+    const Batch<Note> notes = assets->load_all<Note>({"first", "cached", "unseen"});
+    settle();
+    held.open();
+    EXPECT_EQ((*finish(notes[1]))->text, "text");
+    EXPECT_TRUE(failed_with(finish(notes[2]), ErrorCode::offline, "cannot be reached"));
+    for (const SeenRequest& request : server.requests()) EXPECT_NE(request.target, "/unseen");
+}
+
 TEST_F(RemoteFiles, ADamagedCopyIsFetchedAgainAndNeverServed) {
     nginx.write("note", "text");
     restart(network.url("/"));

@@ -101,7 +101,7 @@ TEST_F(RemotePacks, NeighboursShareARequestAndEachIsReadyAsItArrives) {
         const auto [first, last] = range_in(request, pack.size());
         ScriptedReply reply = part_of(pack, first, last);
         if (first == 48) return ScriptedReply::hang();
-        if (last - first + 1 != 49 * 4000) return reply;
+        if (last - first + 1 != std::size_t{49} * 4000) return reply;
         reply.bytes.resize(reply.bytes.size() - 100);
         return ScriptedReply::raw(reply.bytes, ScriptedReply::Then::hang);
     });
