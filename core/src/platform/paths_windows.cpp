@@ -22,7 +22,7 @@ std::size_t root_length(std::string_view path) noexcept {
 
 /// `path` as every Windows program reads it: `C:\folder\name` or `\\server\share\name`.
 Result<std::wstring> full_path(std::string_view path) {
-    const Result<std::wstring> given = check_path(path).and_then([&] { return to_utf16(path); });
+    Result<std::wstring> given = check_path(path).and_then([&] { return to_utf16(path); });
     if (!given) return given;
     std::wstring full(MAX_PATH, 0);
     for (bool fits = false; !fits;) {

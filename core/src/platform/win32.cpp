@@ -41,6 +41,7 @@ Result<std::wstring> to_utf16(std::string_view text) {
     std::wstring wide(text.size(), 0);
     const int size = static_cast<int>(std::min<std::size_t>(text.size(), INT_MAX));
     const int length =
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): `size` bounds the text.
         MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text.data(), size, wide.data(), size);
     if (length == 0 && size != 0) return fail(ErrorCode::invalid_argument, "is not valid UTF-8");
     wide.resize(static_cast<std::size_t>(length));

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstring>
-#include <tuple>
 
 #include <asio/post.hpp>
 #include <asio/windows/overlapped_ptr.hpp>
@@ -22,10 +21,7 @@ Result<> FolderNotices::start(const std::wstring& folder, Reach reach) {
     reach_ = reach;
     Handle opened = open_existing(folder, FILE_LIST_DIRECTORY, FILE_FLAG_OVERLAPPED);
     if (!opened) return fail_with(GetLastError());
-    asio::error_code refused;
-    folder_.assign(opened.get(), refused);
-    if (refused) return fail_with(static_cast<DWORD>(refused.value()));
-    std::ignore = opened.release();
+    folder_.assign(opened.release());
     return outcome_of(ask());
 }
 
