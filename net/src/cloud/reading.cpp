@@ -186,6 +186,10 @@ Task<Result<CloudListing>> Cloud::list() {
 }
 
 Task<Result<>> Cloud::adopt(SaveSlots old) {
+    const Result<std::string>& own = store_.saves().folder();
+    if (own && old.folder() && *own == *old.folder()) {
+        co_return fail(ErrorCode::invalid_argument, "an account cannot adopt its own saves");
+    }
     const Result<std::vector<SaveSlot>> slots = co_await old.list();
     if (!slots) co_return fail(slots.error());
     Result<> outcome;

@@ -10,3 +10,6 @@ hitchless_add_tests(net_online LABEL net
 target_include_directories(net_online_tests PRIVATE ${PROJECT_SOURCE_DIR}/net/src)
 target_compile_definitions(net_online_tests PRIVATE
     HITCHLESS_GOLDEN_OUTBOX="${CMAKE_CURRENT_SOURCE_DIR}/version_1")
+
+hitchless_add_refusal(COPIED_MERGED_SAVE refusals.cpp "pass std::move" hitchless::net)
+hitchless_add_refusal(BORROWED_MERGED_SAVE refusals.cpp "pass std::move" hitchless::net)

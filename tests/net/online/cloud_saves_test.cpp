@@ -318,6 +318,9 @@ TEST_F(CloudSaving, AdoptsTheSlotsOfAnEarlierReleaseOnceAndOverwritesNothing) {
     EXPECT_EQ(in_cloud("b"), "old b");
     EXPECT_EQ(in_cloud("c"), "newer c");
     EXPECT_THAT(losers(desk, "c"), ElementsAre("old c"));
+
+    const SaveSlots own(runtime, {.folder = desk.path("saves")});
+    EXPECT_TRUE(failed_with(finish(desk->saves().adopt(own)), ErrorCode::invalid_argument));
 }
 
 }  // namespace

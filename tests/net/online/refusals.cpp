@@ -1,0 +1,13 @@
+// Each block must fail to compile, with a message that names the fix.
+
+#include <hitchless/net/cloud_saves.hpp>
+
+void merge(const hitchless::CloudSaves& saves, const hitchless::SaveConflict& conflict,
+           std::string merged) {
+#ifdef COPIED_MERGED_SAVE
+    saves.resolve(conflict, merged);
+#endif
+#ifdef BORROWED_MERGED_SAVE
+    saves.resolve(conflict, std::string_view(merged));
+#endif
+}
