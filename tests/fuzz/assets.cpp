@@ -6,7 +6,7 @@
 #include <hitchless/loaders/sound.hpp>
 
 #include "fuzz/target.hpp"
-#include "image/byte_reader.hpp"
+#include "image/png/chunks.hpp"
 #include "loaders/texture/files.hpp"
 #include "support/folders.hpp"
 
@@ -24,11 +24,14 @@ void read_all(std::span<const std::byte> bytes) {
     copy.assign(bytes.begin(), bytes.end());
 }
 
+detail::image::Bytes unsigned_bytes(std::string_view file) {
+    return {reinterpret_cast<const std::uint8_t*>(file.data()), file.size()};
+}
+
 /// The same chunks with right CRCs, and with the data of each IDAT passed through `change`.
 std::string rewrite_png(std::string_view file, std::string (*change)(std::string_view)) {
     using detail::image::as_text;
-    detail::image::ByteReader reader(
-        {reinterpret_cast<const std::uint8_t*>(file.data()), file.size()});
+    detail::image::ByteReader reader(unsigned_bytes(file));
     std::string rewritten(as_text(reader.take(8)));
     while (!reader.rest().empty()) {
         const std::uint32_t size = reader.big_endian(4);
@@ -40,11 +43,19 @@ std::string rewrite_png(std::string_view file, std::string (*change)(std::string
     return rewritten;
 }
 
+/// stb leaves Apple's variant unconverted, and does not mask a grey colour key to its depth.
+bool stb_is_wrong_about(std::string_view file) {
+    const detail::image::Png png = *detail::image::read_chunks(unsigned_bytes(file), small_images);
+    const bool grey_key =
+        png.colour_type == detail::image::ColourType::grey && png.transparency.size() == 2;
+    return png.apple || (grey_key && png.transparency[1] >> png.depth != 0);
+}
+
 /// The input is a PNG whose rows are not compressed, so that mutations reach the filters.
 void png_beside_stb(std::string_view input) {
     const std::string file = rewrite_png(input, test::zlib_compressed);
     const Result<Image> image = decode_image(bytes_of(file), heap_allocator(), small_images);
-    if (!accepted(image)) return;
+    if (!accepted(image) || stb_is_wrong_about(file)) return;
 
     int width = 0;
     int height = 0;
