@@ -15,7 +15,7 @@ hitchless_add_sample(screen_fade)
 hitchless_add_sample(spawn_wave)
 
 if(HITCHLESS_BUILD_LOADERS)
-    add_subdirectory(demo)
+    add_subdirectory(game)
 endif()
 
 if(HITCHLESS_BUILD_NET)

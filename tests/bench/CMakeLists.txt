@@ -26,10 +26,8 @@ hitchless_add_benchmark(saves)
 hitchless_add_benchmark(scripts)
 
 if(HITCHLESS_BUILD_LOADERS)
-    set(demo ${PROJECT_SOURCE_DIR}/samples/demo)
-    add_library(bench_support STATIC support/stb_pool.cpp ${demo}/content.cpp ${demo}/frame_loop.cpp)
+    add_library(bench_support STATIC support/content.cpp support/frame_loop.cpp support/stb_pool.cpp)
     hitchless_enable_warnings(bench_support)
-    target_include_directories(bench_support PUBLIC ${PROJECT_SOURCE_DIR}/samples)
     target_link_libraries(bench_support PUBLIC hitchless::loaders benchmark::benchmark
                                         PRIVATE Asio::Asio Stb::Stb)
 

@@ -1,17 +1,17 @@
 // Streams a game's PNG files and one 50 MB texture, with uploads, in a 60 Hz loop.
 #include <mutex>
 
-#include "demo/content.hpp"
-#include "demo/streaming.hpp"
+#include "support/content.hpp"
 #include "support/harness.hpp"
 #include "support/stb_pool.hpp"
+#include "support/streaming.hpp"
 
 namespace {
 
 using Paths = std::vector<std::string>;
-using demo::FrameLoop;
-using demo::FrameTimes;
-using demo::Gpu;
+using bench::FrameLoop;
+using bench::FrameTimes;
+using bench::Gpu;
 
 /// A hundredth of the files in each frame.
 void decode_on_the_main_thread(const FrameLoop& loop, const Paths& files, Gpu& gpu,
@@ -48,7 +48,7 @@ void pool_and_drain_everything(const FrameLoop& loop, const Paths& files, Gpu& g
 }  // namespace
 
 int main() {
-    const demo::GeneratedContent generated;
+    const bench::GeneratedContent generated;
     generated.add("50-megabytes.png", 3584);
     Paths paths = bench::png_files_in(bench::supertux_folder);
     Paths files;
@@ -59,14 +59,14 @@ int main() {
 
     bench::heading("Stream " + std::to_string(paths.size()) +
                    " PNG files with uploads, in a 60 Hz loop with 10 ms of its own work; 8 passes");
-    const FrameLoop loop(demo::Milliseconds(10));
+    const FrameLoop loop(bench::Milliseconds(10));
     FrameTimes ours;
     FrameTimes blocking;
     FrameTimes draining;
     FrameTimes idle;
     for (int pass = 0; pass < 8; ++pass) {
         std::array<Gpu, 3> gpus;
-        demo::stream_in(loop, {generated.folder(), bench::supertux_folder}, paths, gpus[0], ours);
+        bench::stream_in(loop, {generated.folder(), bench::supertux_folder}, paths, gpus[0], ours);
         decode_on_the_main_thread(loop, files, gpus[1], blocking);
         pool_and_drain_everything(loop, files, gpus[2], draining);
         loop.run(idle, [&] { return idle.frames.size() + 1 >= ours.frames.size(); });
@@ -74,11 +74,11 @@ int main() {
             gpus[0].uploaded() == gpus[1].uploaded() && gpus[0].uploaded() == gpus[2].uploaded(),
             "the same pixels");
     }
-    demo::print_heading();
-    demo::print_row("Hitchless", ours);
-    demo::print_row("decode on the main thread", blocking);
-    demo::print_row("pool, drain everything", draining);
-    demo::print_row("the loop alone", idle);
+    bench::print_heading();
+    bench::print_row("Hitchless", ours);
+    bench::print_row("decode on the main thread", blocking);
+    bench::print_row("pool, drain everything", draining);
+    bench::print_row("the loop alone", idle);
     bench::at_most("tick p99, ms", ours.loading_at(0.99).count(), 2.25);
     bench::at_most("late frames, %", ours.late_percent(), 1);
 }

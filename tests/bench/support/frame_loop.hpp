@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace demo {
+namespace bench {
 
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
@@ -40,4 +40,4 @@ private:
 void print_heading();
 void print_row(const std::string& name, const FrameTimes& times);
 
-}  // namespace demo
+}  // namespace bench

@@ -7,7 +7,7 @@
 #include "frame_loop.hpp"
 #include "gpu.hpp"
 
-namespace demo {
+namespace bench {
 
 /// Loads each path as a texture and releases it after use.
 inline hl::Task<> stream(hl::Assets& assets, const std::vector<std::string>& paths) {
@@ -33,4 +33,4 @@ inline void stream_in(const FrameLoop& loop, const std::vector<std::string>& fol
     });
 }
 
-}  // namespace demo
+}  // namespace bench

@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <thread>
 
-namespace demo {
+namespace bench {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -74,4 +74,4 @@ void print_row(const std::string& name, const FrameTimes& times) {
     std::fflush(stdout);
 }
 
-}  // namespace demo
+}  // namespace bench

@@ -10,11 +10,11 @@
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb_image_write.h>
 
-namespace demo {
+namespace bench {
 
 GeneratedContent::GeneratedContent()
     : folder_(std::filesystem::temp_directory_path() /
-              ("hitchless-demo-" + std::to_string(std::random_device()()))) {
+              ("hitchless-bench-" + std::to_string(std::random_device()()))) {
     std::filesystem::create_directories(folder_);
 }
 
@@ -49,4 +49,4 @@ void GeneratedContent::add(const std::string& name, int side) const {
     }
 }
 
-}  // namespace demo
+}  // namespace bench

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-namespace demo {
+namespace bench {
 
 /// A temporary folder of generated PNG files, deleted with this object.
 class GeneratedContent {
@@ -22,4 +22,4 @@ private:
     std::filesystem::path folder_;
 };
 
-}  // namespace demo
+}  // namespace bench

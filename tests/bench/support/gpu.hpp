@@ -8,7 +8,7 @@
 
 #include <hitchless/loaders.hpp>
 
-namespace demo {
+namespace bench {
 
 namespace hl = hitchless;
 
@@ -56,4 +56,4 @@ inline void add_texture_loader(hl::Assets& assets, Gpu& gpu) {
         hl::Image::decode, [&gpu](const hl::Image& image) { return upload_in_bands(gpu, image); });
 }
 
-}  // namespace demo
+}  // namespace bench
