@@ -16,6 +16,16 @@ hitchless_add_sample(spawn_wave)
 
 if(HITCHLESS_BUILD_LOADERS)
     add_subdirectory(game)
+
+    find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
+    if(TARGET OpenGL::OpenGL AND TARGET OpenGL::EGL)
+        hitchless_add_sample(opengl_upload hitchless::loaders OpenGL::OpenGL OpenGL::EGL)
+        # Mesa's software driver, whatever the machine has, and no shader cache in the home folder.
+        set_tests_properties(Sample.opengl_upload PROPERTIES
+            ENVIRONMENT "LIBGL_ALWAYS_SOFTWARE=1;MESA_SHADER_CACHE_DISABLE=true")
+    else()
+        message(STATUS "Skipping the OpenGL sample, which needs OpenGL and EGL")
+    endif()
 endif()
 
 if(HITCHLESS_BUILD_NET)
