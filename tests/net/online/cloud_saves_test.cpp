@@ -159,9 +159,9 @@ TEST_F(CloudSaving, AWriteConflictsWithASaveThatWasFetchedButNeverGivenToTheGame
 }
 
 TEST_F(CloudSaving, ALostReplyIsNoConflictWithOneselfWhateverFollows) {
-    for (const std::string_view next : {"nothing", "write", "remove"}) {
+    for (const std::string next : {"nothing", "write", "remove"}) {
         desk.lose_reply_to("write_save");
-        queue(desk, next.data());
+        queue(desk, next.c_str());
         desk.wait_until_offline();
         if (next == "write") queue(desk, "newer");
         if (next == "remove") desk->saves().remove("a");

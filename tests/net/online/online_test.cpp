@@ -70,7 +70,7 @@ TEST_F(OnlineCalls, RefusesWhatIsPastALimitAndNamesTheSetting) {
 
 TEST_F(OnlineCalls, ReadsPagesNeighboursAndChosenPlayers) {
     std::vector<std::string> ids;
-    for (int player = 1; player <= 5; ++player) {
+    for (std::int64_t player = 1; player <= 5; ++player) {
         Device other(*this, "shared");
         other.options.credentials.id = "player " + std::to_string(player);
         get(other->leaderboard("a").submit({player * 10, 1}, "note").delivered());
