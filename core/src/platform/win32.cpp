@@ -12,8 +12,10 @@ bool means_missing(DWORD error) noexcept {
 }
 
 bool means_unsupported(DWORD error) noexcept {
+    constexpr DWORD file_system_limitation = 665;  // MinGW lacks ERROR_FILE_SYSTEM_LIMITATION.
     return error == ERROR_INVALID_PARAMETER || error == ERROR_INVALID_FUNCTION ||
-           error == ERROR_NOT_SUPPORTED || error == ERROR_CALL_NOT_IMPLEMENTED;
+           error == ERROR_NOT_SUPPORTED || error == ERROR_CALL_NOT_IMPLEMENTED ||
+           error == file_system_limitation;
 }
 
 void throw_last_error(const char* call) {
