@@ -173,13 +173,6 @@ hl::Task<> keep_asking(hl::Http http, std::string url, int& answers) {
     }
 }
 
-/// Leaves out the time that other threads had the core.
-double main_thread_ms() {
-    timespec used{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return 1e3 * bench::Seconds(1s * used.tv_sec + 1ns * used.tv_nsec).count();
-}
-
 void time_ticks(const std::string& url, const std::string& title) {
     constexpr unsigned in_flight = 1000;
     hl::HttpOptions options = local_options();
@@ -193,9 +186,9 @@ void time_ticks(const std::string& url, const std::string& title) {
     for (unsigned task = 0; task < in_flight; ++task) scope.spawn(keep_asking(http, url, answers));
     for (auto next = bench::Clock::now(); ticks.size() < 600; next += 16667us) {
         std::this_thread::sleep_until(next);
-        const double before = main_thread_ms();
+        const double before = bench::thread_cpu_ms();
         ticks.push_back(1e3 * bench::seconds_of([&] { runtime->tick(16667us); }));
-        on_cpu.push_back(main_thread_ms() - before);
+        on_cpu.push_back(bench::thread_cpu_ms() - before);
     }
     const double shutdown = 1e3 * bench::seconds_of([&] { runtime.reset(); });
     bench::heading("600 ticks at 60 Hz, while 1,000 tasks each keep a request out over " + title);

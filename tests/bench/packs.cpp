@@ -1,7 +1,6 @@
 // Loads from packs: a game's images, many small files, and part of a huge pack under the budget.
 // The argument "images", "small" or "ticks" runs that part alone.
 #include <atomic>
-#include <ctime>
 #include <random>
 #include <thread>
 
@@ -168,13 +167,6 @@ hl::Task<> mount_load_and_release(hl::Assets& assets, const std::string& packed,
     while (assets.usage().count > 0) co_await hl::next_frame();
 }
 
-/// Leaves out the time for which other programs had the core.
-double thread_milliseconds() {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
-}
-
 void ticks_with_a_huge_pack() {
     const TemporaryFolder disk;
     // Links spare the disk 100,000 files. The pack holds each copy in full.
@@ -206,9 +198,9 @@ void ticks_with_a_huge_pack() {
         const hl::TaskHandle task = scope.spawn(mount_load_and_release(assets, packed, paths));
         while (!task.done()) {
             const auto frame_end = bench::Clock::now() + 16'667us;
-            const double before = thread_milliseconds();
+            const double before = bench::thread_cpu_ms();
             ticks.push_back(1e3 * bench::seconds_of([&] { runtime.tick(16'667us); }));
-            ticks_on_the_core.push_back(thread_milliseconds() - before);
+            ticks_on_the_core.push_back(bench::thread_cpu_ms() - before);
             std::this_thread::sleep_until(frame_end);
         }
     }

@@ -1,6 +1,5 @@
 // What a 50 MB save costs the main thread, beside writing it there.
 
-#include <ctime>
 #include <filesystem>
 #include <fstream>
 #include <random>
@@ -30,12 +29,6 @@ double milliseconds_of(Work work) {
     return bench::seconds_of(work) * 1e3;
 }
 
-double thread_cpu_ms() {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
-}
-
 /// The first frame counts both the call and its tick. Frames are 1 ms apart, to give a stall many
 /// chances to show.
 Cost save_in_slot(hl::Runtime& runtime, const hl::SaveSlots& saves) {
@@ -44,14 +37,14 @@ Cost save_in_slot(hl::Runtime& runtime, const hl::SaveSlots& saves) {
     Cost cost;
     cost.until_saved_ms = milliseconds_of([&] {
         do {
-            const double cpu_before = thread_cpu_ms();
+            const double cpu_before = bench::thread_cpu_ms();
             const double frame = milliseconds_of([&] {
                 if (!written.valid()) written = saves.write("big", std::move(data));
                 runtime.tick(1ms);
             });
             cost.worst_frame_ms = std::max(cost.worst_frame_ms, frame);
             cost.worst_frame_cpu_ms =
-                std::max(cost.worst_frame_cpu_ms, thread_cpu_ms() - cpu_before);
+                std::max(cost.worst_frame_cpu_ms, bench::thread_cpu_ms() - cpu_before);
             std::this_thread::sleep_for(1ms);
         } while (!written.done());
     });

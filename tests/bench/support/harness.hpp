@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <functional>
 #include <string>
 #include <vector>
@@ -23,6 +24,13 @@ double seconds_of(Work&& work) {
     const Clock::time_point start = Clock::now();
     work();
     return Seconds(Clock::now() - start).count();
+}
+
+/// A clock that stands still while another thread has the core.
+inline double thread_cpu_ms() {
+    timespec used{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return static_cast<double>(used.tv_sec) * 1e3 + static_cast<double>(used.tv_nsec) / 1e6;
 }
 
 /// The value that `fraction` of `samples` do not exceed.
