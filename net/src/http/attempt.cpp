@@ -1,5 +1,6 @@
 #include "http/attempt.hpp"
 
+#include <algorithm>
 #include <system_error>
 
 #include "http/fields.hpp"
@@ -20,6 +21,23 @@ long long_info(CURL* easy, CURLINFO which) noexcept {
     return value;
 }
 
+/// Never 0, which libcurl takes for its default, and never more than it accepts.
+long milliseconds_just_over(Duration time) noexcept {
+    const auto count = std::chrono::ceil<std::chrono::milliseconds>(
+                           std::min<Duration>(time, std::chrono::hours(24)))
+                           .count();
+    return static_cast<long>(count + count / 16 + 1);
+}
+
+/// Whether libcurl's `detail` of a failed handshake blames the connection, in any version's words.
+bool was_cut_off(std::string_view detail) noexcept {
+    constexpr std::array<std::string_view, 5> signs = {" in connection to ", "Recv failure",
+                                                       "Send failure", "unexpected eof",
+                                                       "failed to receive handshake"};
+    return std::ranges::any_of(
+        signs, [&](std::string_view sign) { return detail.find(sign) != std::string_view::npos; });
+}
+
 ErrorCode error_code_for(CURLcode code) noexcept {
     switch (code) {
         case CURLE_OPERATION_TIMEDOUT: return ErrorCode::timed_out;
@@ -33,6 +51,9 @@ ErrorCode error_code_for(CURLcode code) noexcept {
         case CURLE_BAD_CONTENT_ENCODING:
         case CURLE_UNSUPPORTED_PROTOCOL:
         case CURLE_WEIRD_SERVER_REPLY: return ErrorCode::corrupt;
+#if LIBCURL_VERSION_NUM >= 0x080600
+        case CURLE_TOO_LARGE:
+#endif
         case CURLE_OUT_OF_MEMORY: return ErrorCode::too_large;
         case CURLE_URL_MALFORMAT: return ErrorCode::invalid_argument;
         default: return ErrorCode::offline;
@@ -59,6 +80,8 @@ void HttpAttempt::set_connection(const HttpOptions& options, HttpLane lane, cons
     set(CURLOPT_NOSIGNAL, 1L);
     // Removing the handle then leaves a name lookup to end by itself, instead of waiting for it.
     set(CURLOPT_QUICK_EXIT, 1L);
+    // A silent address gets half of this before the name's next one is tried.
+    set(CURLOPT_CONNECTTIMEOUT_MS, milliseconds_just_over(options.connect_timeout));
     set(CURLOPT_ERRORBUFFER, detail_.data());
     set(CURLOPT_USERAGENT, options.user_agent.c_str());
     // It is allocated for each request, and freeing 64 KiB or more makes glibc tidy its whole heap.
@@ -123,9 +146,10 @@ void HttpAttempt::set_callbacks(bool has_body) {
     // libcurl sends a request again by itself when a reused connection closes without a reply.
     set(CURLOPT_PREREQDATA, this);
     set(
-        CURLOPT_PREREQFUNCTION, +[](void* attempt, char*, char*, int, int) -> int {
+        CURLOPT_PREREQFUNCTION, +[](void* attempt, char*, char*, int, int local_port) -> int {
             HttpAttempt& self = attempt_at(attempt);
             self.last_activity = steady_now();
+            self.local_port_ = static_cast<std::uint16_t>(local_port);
             const bool allowed = ++self.times_sent_ == 1 || self.may_send_twice_;
             return allowed ? CURL_PREREQFUNC_OK : CURL_PREREQFUNC_ABORT;
         });
@@ -221,13 +245,15 @@ Result<> HttpAttempt::outcome(CURLcode code) const {
     // Only for TLS, since libcurl's other details can quote a URL or a proxy's password.
     if (kind == ErrorCode::tls && detail_[0] != '\0') {
         // A handshake that is cut off says nothing against the certificate, and may be retried.
-        const bool cut_off =
-            std::string_view(detail_.data()).find(" in connection to ") != std::string_view::npos;
+        const bool cut_off = code == CURLE_SSL_CONNECT_ERROR && was_cut_off(detail_.data());
         return fail(cut_off ? ErrorCode::offline : kind, detail_.data());
     }
     if (code == CURLE_UNSUPPORTED_PROTOCOL) return fail(kind, "the answer is not HTTP");
     std::string cause = curl_easy_strerror(code);
-    if (const long number = long_info(handle(), CURLINFO_OS_ERRNO); number != 0) {
+    // For other failures the number may be left from an earlier address, or an earlier request.
+    const bool from_system =
+        code == CURLE_COULDNT_CONNECT || code == CURLE_SEND_ERROR || code == CURLE_RECV_ERROR;
+    if (const long number = long_info(handle(), CURLINFO_OS_ERRNO); from_system && number != 0) {
         cause.append(": ").append(std::system_category().message(static_cast<int>(number)));
     }
     return fail(kind, std::move(cause));

@@ -43,6 +43,7 @@ public:
     Result<> outcome(CURLcode code) const;
 
     bool connected() const noexcept { return times_sent_ > 0; }
+    std::uint16_t local_port() const noexcept { return local_port_; }  ///< Once it is connected.
     bool multiplexed() const noexcept { return multiplexed_; }
 
     /// When a byte last moved, or the attempt began.
@@ -71,6 +72,7 @@ private:
     bool complete_ = true;  ///< Every option was taken.
     bool multiplexed_ = false;
     bool head_done_ = false;
+    std::uint16_t local_port_ = 0;
     int times_sent_ = 0;
     curl_off_t uploaded_ = 0;
     std::size_t head_bytes_ = 0;

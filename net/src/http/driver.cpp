@@ -56,19 +56,50 @@ constexpr std::array<Readiness, 3> readinesses = {{
     {NetworkSocket::wait_error, CURL_POLL_OUT, CURL_CSELECT_OUT},
 }};
 
+/// It never closes its descriptor unasked. libcurl 7.88 closes a socket that has not finished
+/// connecting without calling back, and the number may by now be another file's.
 struct WatchedSocket {
     WatchedSocket(const NetworkExecutor& executor, bool borrowed_from_curl)
         : socket(executor), borrowed(borrowed_from_curl) {}
 
     ~WatchedSocket() {
         asio::error_code ignored;
-        if (borrowed) socket.release(ignored);
+        socket.release(ignored);
+    }
+
+    /// 0 if it has none, as when libcurl has closed it.
+    std::uint16_t local_port() const {
+        asio::error_code error;
+        return socket.local_endpoint(error).port();
+    }
+
+    void want(int what) noexcept {
+        if ((what == CURL_POLL_NONE) != (wanted == CURL_POLL_NONE)) {
+            const Duration now = steady_now();
+            earlier_silence = silence(now);
+            counted_until = now;
+        }
+        wanted = what;
+    }
+
+    void hear() noexcept {
+        heard = true;
+        earlier_silence = {};
+        counted_until = steady_now();
+    }
+
+    /// How long it has been in use since anything came. Time spent idle does not count.
+    Duration silence(Duration now) const noexcept {
+        return earlier_silence + (wanted == CURL_POLL_NONE ? Duration() : now - counted_until);
     }
 
     NetworkSocket socket;
     bool borrowed;  ///< libcurl made it itself, as it does for a name lookup, and will close it.
+    bool heard = false;
     int wanted = CURL_POLL_NONE;
     std::array<bool, readinesses.size()> waiting{};
+    Duration earlier_silence{};
+    Duration counted_until{};
 };
 
 CURLM* new_multi_handle() {
@@ -104,6 +135,19 @@ public:
         return curl_multi_add_handle(multi, easy);
     }
 
+    void hang_up_if_silent(std::uint16_t local_port, Duration limit) const {
+        const Duration now = steady_now();
+        for (const auto& [descriptor, watched] : sockets_) {
+            if (watched->borrowed || watched->silence(now) < limit) continue;
+            if (watched->local_port() != local_port) continue;
+            asio::error_code error;
+            // libcurl still owns it, and closes it once it reads the end. Not every system wakes
+            // a wait for that, so the waits are ended too.
+            watched->socket.shutdown(NetworkSocket::shutdown_both, error);
+            watched->socket.cancel(error);
+        }
+    }
+
     /// The timer only ever moves closer, since each move costs a system call.
     void wake_at(Duration time) {
         if (posted_ || time >= armed_for_) return;
@@ -127,9 +171,15 @@ public:
     std::vector<EasyHandle> spare_handles;
 
 private:
+    using Sockets = std::unordered_map<curl_socket_t, std::shared_ptr<WatchedSocket>>;
+
     template <class Value>
     void wake(Value State::* pending, Value none) {
         this->*pending = none;
+        if (std::exchange(address_failed_, false)) {
+            int running = 0;
+            CURL_IGNORE_DEPRECATION(curl_multi_socket_all(multi, &running);)
+        }
         if (curl_due_ <= steady_now()) {
             curl_due_ = Duration::max();
             act(CURL_SOCKET_TIMEOUT, 0);
@@ -161,6 +211,7 @@ private:
         WatchedSocket& watched = *weak.lock();
         watched.waiting[kind] = false;
         if ((watched.wanted & readinesses[kind].asked_by) == 0) return;
+        if (readinesses[kind].asked_by == CURL_POLL_IN) watched.hear();
         act(watched.socket.native_handle(), readinesses[kind].reported_as);
         entry_.owner.advance();
         if (const auto still_open = weak.lock()) watch(still_open);
@@ -172,18 +223,15 @@ private:
         auto found = self.sockets_.find(descriptor);
         if (what == CURL_POLL_REMOVE) {
             if (found == self.sockets_.end()) return 0;
-            found->second->wanted = CURL_POLL_NONE;
-            if (found->second->borrowed) self.sockets_.erase(found);
+            WatchedSocket& watched = *found->second;
+            watched.want(CURL_POLL_NONE);
+            if (watched.borrowed || watched.local_port() == 0) self.forget(found);
             return 0;
         }
-        if (found == self.sockets_.end()) {
-            auto watched = std::make_shared<WatchedSocket>(self.executor_, true);
-            asio::error_code error;
-            // Failing here would end every transfer. libcurl also polls a lookup by its timer.
-            if (watched->socket.assign(asio::ip::tcp::v4(), descriptor, error)) return 0;
-            found = self.sockets_.emplace(descriptor, std::move(watched)).first;
-        }
-        found->second->wanted = what;
+        // Failing here would end every transfer. libcurl also polls a lookup by its timer.
+        if (found == self.sockets_.end()) found = self.adopt(descriptor, asio::ip::tcp::v4(), true);
+        if (found == self.sockets_.end()) return 0;
+        found->second->want(what);
         self.watch(found->second);
         return 0;
     }
@@ -204,26 +252,58 @@ private:
         using asio::ip::tcp;
         const tcp protocol = address->family == tcp::v6().family() ? tcp::v6() : tcp::v4();
         if (address->family != protocol.family()) return CURL_SOCKET_BAD;
-        auto watched = std::make_shared<WatchedSocket>(self.executor_, false);
+        NetworkSocket fresh(self.executor_);
         asio::error_code error;
-        if (watched->socket.open(protocol, error)) return CURL_SOCKET_BAD;
-        const curl_socket_t descriptor = watched->socket.native_handle();
-        self.sockets_.insert_or_assign(descriptor, std::move(watched));
+        if (fresh.open(protocol, error)) return CURL_SOCKET_BAD;
+        const curl_socket_t descriptor = fresh.release(error);
+        if (error) return CURL_SOCKET_BAD;
+        // libcurl does not repeat what it wants of a number that it has closed unannounced.
+        int wanted = CURL_POLL_NONE;
+        if (const auto stale = self.sockets_.extract(descriptor)) wanted = stale.mapped()->wanted;
+        if (const auto added = self.adopt(descriptor, protocol, false);
+            added != self.sockets_.end()) {
+            added->second->want(wanted);
+            self.watch(added->second);
+        }
         return descriptor;
     }
 
     static int close_socket(void* state, curl_socket_t descriptor) noexcept {
-        static_cast<State*>(state)->sockets_.erase(descriptor);
+        State& self = *static_cast<State*>(state);
+        auto found = self.sockets_.find(descriptor);
+        if (found == self.sockets_.end()) found = self.adopt(descriptor, asio::ip::tcp::v4(), true);
+        if (found == self.sockets_.end()) return 1;
+        asio::error_code ignored;
+        found->second->socket.close(ignored);
+        self.forget(found);
         return 0;
+    }
+
+    /// The end of `sockets_` if it cannot be watched.
+    Sockets::iterator adopt(curl_socket_t descriptor, asio::ip::tcp protocol, bool borrowed) {
+        auto watched = std::make_shared<WatchedSocket>(executor_, borrowed);
+        asio::error_code error;
+        if (watched->socket.assign(protocol, descriptor, error)) return sockets_.end();
+        return sockets_.emplace(descriptor, std::move(watched)).first;
+    }
+
+    void forget(Sockets::iterator entry) {
+        // libcurl 7.88 sets no timer for going on to a name's next address.
+        const bool failed = !entry->second->borrowed && !entry->second->heard;
+        sockets_.erase(entry);
+        if (LIBCURL_VERSION_NUM >= 0x080100 || !failed) return;
+        address_failed_ = true;
+        wake_at(Duration::zero());
     }
 
     DriverEntry entry_;
     NetworkExecutor executor_;
     NetworkTimer timer_;
-    std::unordered_map<curl_socket_t, std::shared_ptr<WatchedSocket>> sockets_;
+    Sockets sockets_;
     Duration curl_due_ = Duration::max();
     Duration armed_for_ = Duration::max();
     bool posted_ = false;
+    bool address_failed_ = false;
 };
 
 CurlDriver::CurlDriver(asio::io_context& network, Owner& owner)
@@ -249,6 +329,10 @@ void CurlDriver::remove(EasyHandle easy, bool finished) const {
     if (!finished || state_->spare_handles.size() == max_spares) return;
     curl_easy_reset(easy.get());
     state_->spare_handles.push_back(std::move(easy));
+}
+
+void CurlDriver::hang_up_if_silent(std::uint16_t local_port, Duration limit) const {
+    state_->hang_up_if_silent(local_port, limit);
 }
 
 CURLMcode CurlDriver::add(CURL* easy) const noexcept {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 
 #include <curl/curl.h>
@@ -44,6 +45,10 @@ public:
 
     /// Stops the transfer, if there is one. Only a handle that `finished` well is kept for reuse.
     void remove(EasyHandle easy, bool finished) const;
+
+    /// Ends the connection from `local_port` if requests have waited on it for `limit` in all since
+    /// its last byte came. Those that are still on it fail as if the server had closed it.
+    void hang_up_if_silent(std::uint16_t local_port, Duration limit) const;
 
     /// Starts the transfer, on sockets that this driver opens.
     CURLMcode add(CURL* easy) const noexcept;

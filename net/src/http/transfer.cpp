@@ -21,6 +21,10 @@ Failure timed_out(std::string_view what, Duration limit, std::string_view settin
                                           " ms (" + std::string(setting) + ')');
 }
 
+Failure no_connection_in(Duration limit) {
+    return timed_out("no connection in", limit, "HttpOptions::connect_timeout");
+}
+
 }  // namespace
 
 HttpTransfer::HttpTransfer(std::shared_ptr<HttpClient> client, HttpLane lane, HttpRequest request,
@@ -167,7 +171,10 @@ HttpTransfer::Next HttpTransfer::refuse(Error error) {
 }
 
 void HttpTransfer::on_curl_done(CURLcode code) {
-    conclude(attempt_->outcome(code));
+    // libcurl's own limit for connecting is later than the alarm, but may be noticed first.
+    conclude(code == CURLE_OPERATION_TIMEDOUT && !attempt_->connected()
+                 ? no_connection_in(client_->options.connect_timeout)
+                 : attempt_->outcome(code));
 }
 
 void HttpTransfer::on_alarm(Duration now) {
@@ -186,8 +193,7 @@ void HttpTransfer::on_alarm(Duration now) {
     }
     conclude(attempt_->connected() ? timed_out("nothing came for", options.stall_timeout,
                                                "HttpOptions::stall_timeout")
-                                   : timed_out("no connection in", options.connect_timeout,
-                                               "HttpOptions::connect_timeout"));
+                                   : no_connection_in(options.connect_timeout));
 }
 
 /// Those that wait behind a silent server would otherwise time out one batch after another.
@@ -241,6 +247,12 @@ void HttpTransfer::close_attempt(bool finished) noexcept {
     const bool given = std::exchange(reply_.given, false);
     engine_->driver().remove(attempt_->take_handle(), finished);
     reply_.given = given;
+    // After a change of network, libcurl would put every request on the dead HTTP/2 connection
+    // until the system gave that up. Its silence began a moment after the attempt's own.
+    if (!finished && attempt_->connected()) {
+        const Duration stall = client_->options.stall_timeout;
+        engine_->driver().hang_up_if_silent(attempt_->local_port(), stall - stall / 8);
+    }
     attempt_.reset();
     engine_->end_turn(*this, *std::exchange(origin_, nullptr));
 }

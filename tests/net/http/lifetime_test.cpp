@@ -1,11 +1,13 @@
 #include <cstring>
 #include <filesystem>
 
+#include <fcntl.h>
 #include <netdb.h>
 #include <netinet/in.h>
 
 #include "http/stream.hpp"
 #include "net/http/http_world.hpp"
+#include "net/support/listener.hpp"
 #include "support/folders.hpp"
 
 namespace hitchless::test {
@@ -20,30 +22,42 @@ std::shared_ptr<Gate> lookup_gate(std::shared_ptr<Gate> replacement = nullptr) {
     return current;
 }
 
-}  // namespace
-}  // namespace hitchless::test
+/// 127.0.0.`host`.
+sockaddr_in loopback_address(std::uint32_t host, std::uint16_t port) {
+    return {AF_INET, htons(port), {htonl(INADDR_LOOPBACK - 1 + host)}, {}};
+}
 
-// This program's only resolver, so that no test can reach a real one. It knows "loopback.test".
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's names are reserved
-extern "C" int getaddrinfo(const char* name, const char* service, const addrinfo* /*hints*/,
-                           addrinfo** result) {
-    if (std::strcmp(name, "held.test") == 0) hitchless::test::lookup_gate()->pass();
-    if (std::strcmp(name, "loopback.test") != 0) return EAI_NONAME;
+addrinfo* lookup_answer(const sockaddr_in& address, addrinfo* next) {
     struct Answer {
         addrinfo info;
         sockaddr_in address;
     };
     // One block, as glibc's freeaddrinfo expects.
     auto* answer = static_cast<Answer*>(std::calloc(1, sizeof(Answer)));
-    answer->address = {AF_INET,
-                       htons(static_cast<std::uint16_t>(std::stoi(service))),
-                       {htonl(INADDR_LOOPBACK)},
-                       {}};
+    answer->address = address;
     answer->info.ai_family = AF_INET;
     answer->info.ai_socktype = SOCK_STREAM;
     answer->info.ai_addrlen = sizeof answer->address;
     answer->info.ai_addr = reinterpret_cast<sockaddr*>(&answer->address);
-    *result = &answer->info;
+    answer->info.ai_next = next;
+    return &answer->info;
+}
+
+}  // namespace
+}  // namespace hitchless::test
+
+// This program's only resolver, so that no test can reach a real one. It knows "loopback.test",
+// and "two.test", which is 127.0.0.2 and then 127.0.0.1.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's names are reserved
+extern "C" int getaddrinfo(const char* name, const char* service, const addrinfo* /*hints*/,
+                           addrinfo** result) {
+    if (std::strcmp(name, "held.test") == 0) hitchless::test::lookup_gate()->pass();
+    const bool has_two = std::strcmp(name, "two.test") == 0;
+    if (!has_two && std::strcmp(name, "loopback.test") != 0) return EAI_NONAME;
+    const auto port = static_cast<std::uint16_t>(std::stoi(service));
+    using hitchless::test::lookup_answer, hitchless::test::loopback_address;
+    *result = lookup_answer(loopback_address(1, port), nullptr);
+    if (has_two) *result = lookup_answer(loopback_address(2, port), *result);
     return 0;
 }
 
@@ -55,6 +69,22 @@ using HttpLifetime = HttpWorld;
 std::ptrdiff_t entries_in(const char* folder) {
     return std::distance(std::filesystem::directory_iterator(folder), {});
 }
+
+/// A port of 127.0.0.2 whose queue is full, so that it ignores those who connect.
+class SilentAddress {
+public:
+    explicit SilentAddress(std::uint16_t port) {
+        const sockaddr_in address = loopback_address(2, port);
+        const auto* const generic = reinterpret_cast<const sockaddr*>(&address);
+        EXPECT_EQ(::bind(listening_.descriptor(), generic, sizeof address), 0);
+        EXPECT_EQ(::listen(listening_.descriptor(), 0), 0);
+        EXPECT_EQ(::connect(queued_.descriptor(), generic, sizeof address), 0);
+    }
+
+private:
+    Socket listening_;
+    Socket queued_;
+};
 
 /// Holds lookups of "held.test", and at its end waits until their threads have gone.
 class HttpLookups : public HttpWorld {
@@ -81,6 +111,15 @@ TEST_F(HttpLookups, FindANameOrSayOffline) {
                             "unknown.test", "resolve"));
     EXPECT_TRUE(
         failed_with(get(url("https://loopback", Protocol::tls)), ErrorCode::tls, "loopback.test"));
+}
+
+TEST_F(HttpLookups, GoOnToTheNextAddressIfOneIsSilent) {
+    ScriptedServer server(always(ScriptedReply::of(200, "second")));
+    const SilentAddress silent(server.port());
+    options.connect_timeout = 500ms;
+    options.retries = 8;  // For a busy machine. Each begins at the silent address again.
+    reconfigure();
+    EXPECT_EQ(text_of(get("http://two.test:" + std::to_string(server.port()))), "second");
 }
 
 TEST_F(HttpLookups, ThatAreCancelledOrTimeOutHoldUpNothing) {
@@ -113,6 +152,20 @@ TEST_F(HttpLifetime, ACancelledScopeFreesTheConnection) {
     gate.wait_for_arrivals();
     scope.cancel_all();
     EXPECT_TRUE(succeeded(get(server.url())));
+}
+
+TEST_F(HttpLifetime, AConnectionThatWasNeverMadeClosesNoOtherFile) {
+    const ScriptedServer reserved;
+    const SilentAddress silent(reserved.port());
+    std::optional<Runtime> other(std::in_place);
+    options.connect_timeout = 50ms;
+    options.retries = 0;
+    const Http client(*other, options);
+    const std::string url = "http://127.0.0.2:" + std::to_string(reserved.port());
+    EXPECT_TRUE(failed_with(other->wait(client.get(url)), ErrorCode::timed_out, "connect_timeout"));
+    const Socket others[16];  // One of them has the number that the connection had.
+    other.reset();
+    for (const Socket& socket : others) EXPECT_NE(::fcntl(socket.descriptor(), F_GETFD), -1);
 }
 
 TEST_F(HttpLifetime, ARequestOutlivesItsClientWhichThenClosesItsConnections) {
