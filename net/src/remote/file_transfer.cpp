@@ -31,6 +31,7 @@ private:
 
     Result<> on_head(StreamHead head) override {
         if (!order_) return fail(ErrorCode::cancelled);
+        if (Result<> file = check_not_a_page(head, order_->request.url); !file) return file;
         size_ = 0;
         Arrival& arrival = *order_->arrival;
         describe(arrival, head);
@@ -69,6 +70,7 @@ private:
 
     Result<Flow> on_body(std::span<const std::byte> bytes) override {
         if (!order_) return fail(ErrorCode::cancelled);
+        scheduler_->on_bytes();
         Buffer& body = order_->arrival->body;
         if (bytes.size() > body.size() - size_) {
             const std::size_t doubled = std::min(2 * body.size(), order_->request.max_bytes);
@@ -136,6 +138,20 @@ private:
 
 void start_file_transfer(std::shared_ptr<Scheduler> scheduler, Ref<Order> order) {
     FileTransfer::start(std::make_shared<FileTransfer>(std::move(scheduler), std::move(order)));
+}
+
+Result<> check_not_a_page(const StreamHead& head, std::string_view url) {
+    const std::string_view type = head.headers.find("Content-Type").value_or("");
+    if (head.status != 200 ||
+        !equal_ignoring_case(without_blanks(type.substr(0, type.find(';'))), "text/html")) {
+        return {};
+    }
+    const std::string_view path = url.substr(0, url.find('?'));
+    const std::string_view extension = path.substr(path.rfind('.') + 1);
+    if (equal_ignoring_case(extension, "html") || equal_ignoring_case(extension, "htm")) return {};
+    return fail(Error::from_status(head.status,
+                                   "a web page (Content-Type: text/html) came in place of the "
+                                   "file; the network may want a sign-in"));
 }
 
 void describe(Arrival& arrival, const StreamHead& head) {

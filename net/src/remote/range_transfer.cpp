@@ -51,6 +51,7 @@ private:
 
     Result<> on_head(StreamHead head) override {
         if (!has_orders()) return fail(ErrorCode::cancelled);
+        if (Result<> file = check_not_a_page(head, url_); !file) return file;
         describe(description_, head);
         // Some caches send the whole file until they have it themselves.
         ContentRange range{.total = head.length};
@@ -67,6 +68,7 @@ private:
     }
 
     Result<Flow> on_body(std::span<const std::byte> bytes) override {
+        scheduler_->on_bytes();
         const std::uint64_t end = position_ + bytes.size();
         for (std::size_t index = next_; index < orders_.size(); ++index) {
             Order& order = *orders_[index];

@@ -15,11 +15,12 @@ using namespace std::chrono_literals;
 constexpr Duration gathering_period = 1ms;
 constexpr int gathering_rounds = 4;
 
-/// A captive portal shows up as a wrong certificate, and an outage as a status.
+/// A captive portal shows up as a wrong certificate or a refused 200, and an outage as a status.
 bool is_unreachable(const Error& error) noexcept {
     const ErrorCode code = error.code();
     return code == ErrorCode::offline || code == ErrorCode::timed_out || code == ErrorCode::tls ||
-           error.status() >= 500 || error.status() == 408 || error.status() == 429;
+           error.status() == 200 || error.status() >= 500 || error.status() == 408 ||
+           error.status() == 429;
 }
 
 /// Any thread. Calls `call(scheduler)` on the network thread, unless the scheduler has gone.

@@ -36,6 +36,9 @@ public:
     /// Whether a loose file of this size may come now. If not, `order` is queued again.
     bool has_room_or_queues(Order& order, std::uint64_t size);
 
+    /// Part of a file has come, so the server is not out of reach.
+    void on_bytes() noexcept { last_answer_ = Clock::now(); }
+
     void deliver(Order& order) noexcept;
     void refuse(Order& order, const Error& error);
     void on_transfer_ended(const Transfer& transfer);

@@ -95,6 +95,36 @@ TEST_F(RemoteFiles, AnOutageIsFoundOutOnceForAllThatAreQueued) {
     for (const SeenRequest& request : server.requests()) EXPECT_NE(request.target, "/unseen");
 }
 
+TEST_F(RemoteFiles, OneThatKeepsBreakingOffFailsAlone) {
+    const ScriptedServer server([&](const SeenRequest& request) {
+        if (request.target != "/broken") return ScriptedReply::of(200, "text");
+        return ScriptedReply::raw("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nhalf").after(held);
+    });
+    options.max_requests = 1;
+    restart(server.url("/"));
+    const Batch<Note> notes = assets->load_all<Note>({"broken", "whole"});
+    settle();
+    held.open();
+    EXPECT_TRUE(failed_with(finish(notes[0]), ErrorCode::offline));
+    EXPECT_TRUE(succeeded(finish(notes[1])));
+}
+
+TEST_F(RemoteFiles, ASignInPageIsNeitherLoadedNorCached) {
+    const ScriptedServer portal([](const SeenRequest&) { return sign_in_page(); });
+    ScriptedServer server([](const SeenRequest&) { return ScriptedReply::of(200, "text"); });
+    restart(server.url("/"));
+    EXPECT_EQ(text_of("note"), "text");
+    for (const ScriptedReply& reply :
+         {sign_in_page(), ScriptedReply::of(302, "", {{"Location", portal.url()}})}) {
+        server.set_handler([=](const SeenRequest&) { return reply; });
+        restart(server.url("/?as=.html"));
+        EXPECT_TRUE(failed_with(load("a.html/unseen"), ErrorCode::status, "web page"));
+        EXPECT_EQ(text_of("news.HTML"), "<html>Sign in");
+        restart(server.url("/"));
+        EXPECT_EQ(text_of("note"), "text");
+    }
+}
+
 TEST_F(RemoteFiles, ADamagedCopyIsFetchedAgainAndNeverServed) {
     nginx.write("note", "text");
     restart(network.url("/"));

@@ -196,6 +196,20 @@ TEST_F(RemotePacks, ComeFromServersThatSendOtherThanWhatWasAsked) {
     }
 }
 
+TEST_F(RemotePacks, BehindASignInPageTheCacheAnswers) {
+    const std::string pack = publish(2, 5000);
+    ScriptedServer server([&](const SeenRequest& request) {
+        const auto [first, last] = range_in(request, pack.size());
+        return part_of(pack, first, last);
+    });
+    restart(server.url("/game.pack"));
+    EXPECT_TRUE(text_of(paths[0]) == texts[0]);
+    server.set_handler([](const SeenRequest&) { return sign_in_page(); });
+    EXPECT_TRUE(succeeded(finish(restart(server.url("/game.pack")))));
+    EXPECT_TRUE(text_of(paths[0]) == texts[0]);
+    EXPECT_TRUE(failed_with(load(paths[1]), ErrorCode::status, "web page"));
+}
+
 TEST_F(RemotePacks, AReplacedOneIsNeverMixedWithTheOld) {
     write("1002", "base");
     for (const char* url : {"/game.pack", "/no-etag/game.pack"}) {

@@ -20,6 +20,11 @@ inline std::vector<std::filesystem::path> files_in(const std::string& folder) {
     return {std::filesystem::directory_iterator(folder), {}};
 }
 
+/// What a hotel's network answers to any request.
+inline ScriptedReply sign_in_page() {
+    return ScriptedReply::of(200, "<html>Sign in", {{"Content-Type", "Text/HTML; charset=utf-8"}});
+}
+
 /// An `AssetWorld` beside nginx, which it reaches through a network that can fail.
 class RemoteWorld : public AssetWorld {
 public:
