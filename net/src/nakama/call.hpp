@@ -12,6 +12,7 @@
 #include <hitchless/net/http_message.hpp>
 
 #include "nakama/json.hpp"
+#include "saves/slot_folder.hpp"
 
 namespace hitchless::detail::nakama {
 
@@ -49,11 +50,6 @@ struct Call {
     Request request;
     std::function<Result<T>(const JsonReader&)> read;
 };
-
-template <class T>
-bool failed_as(const Result<T>& result, ErrorCode code) {
-    return !result && result.error().code() == code;
-}
 
 template <class T>
 Result<> without_value(const Result<T>& result) {

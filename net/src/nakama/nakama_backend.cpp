@@ -37,10 +37,13 @@ class NakamaBackend final : public Backend {
 public:
     NakamaBackend(Runtime& runtime, NakamaOptions options, Http http)
         : runtime_(runtime), options_(std::move(options)), http_(std::move(http)) {
-        while (options_.url.ends_with('/')) options_.url.pop_back();
+        if (options_.original_url.empty()) options_.original_url = options_.url;
+        for (std::string* url : {&options_.url, &options_.original_url}) {
+            while (url->ends_with('/')) url->pop_back();
+        }
     }
 
-    std::string name() const override { return "nakama " + options_.url; }
+    std::string name() const override { return "nakama " + options_.original_url; }
 
     Task<Result<Account>> sign_in(Credentials credentials) override {
         if (!is_server_address(options_.url)) {

@@ -1,12 +1,10 @@
 #include "nakama/save_layout.hpp"
 
 #include <algorithm>
-#include <cinttypes>
-#include <cstdio>
 #include <span>
 
-#include "bytes/checksum.hpp"
 #include "nakama/text.hpp"
+#include "online/text.hpp"
 
 namespace hitchless::detail::nakama {
 namespace {
@@ -20,10 +18,7 @@ constexpr const char* receipt_collection = "hitchless_save_receipts";
 using Found = std::vector<std::optional<api::Object>>;
 
 std::string hash_of(std::string_view bytes, std::uint64_t seed = 0) {
-    char digits[17];
-    std::snprintf(digits, sizeof digits, "%016" PRIx64,
-                  checksum(std::as_bytes(std::span(bytes)), seed));
-    return digits;
+    return hex_of(checksum_of_text(bytes, seed));
 }
 
 std::string long_hash_of(std::string_view bytes) {

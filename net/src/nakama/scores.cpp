@@ -39,7 +39,7 @@ Task<Result<>> Scores::submit_once(ScoreSubmission submission, Call<> write) {
     for (int round = 0; round < max_rounds; ++round) {
         if (!known) {
             Result<Journal> read = co_await session_.call(read_journal, board, session_.user());
-            if (!read) co_return fail(read.error());
+            if (!read) co_return fail(as_passing(read.error()));
             known = std::move(*read);
         }
         Journal journal = *std::exchange(known, std::nullopt);
@@ -62,7 +62,7 @@ Task<Result<>> Scores::submit_once(ScoreSubmission submission, Call<> write) {
             Result<Journal> claimed = co_await session_.call(write_journal, board, journal);
             if (claimed) known = std::move(*claimed);
             if (!claimed && !failed_as(claimed, ErrorCode::conflict)) {
-                co_return fail(claimed.error());
+                co_return fail(as_passing(claimed.error()));
             }
             continue;
         }
@@ -113,7 +113,7 @@ Task<Result<Scores::Verdict>> Scores::settle(std::string board, Journal journal,
             co_await real_delay(session_.options().settle_time);
             const Result<Journal> now =
                 co_await session_.call(read_journal, board, session_.user());
-            if (!now) co_return fail(now.error());
+            if (!now) co_return fail(as_passing(now.error()));
             if (now->version != journal.version) co_return Verdict::journal_changed;
         }
 

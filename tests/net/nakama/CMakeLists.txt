@@ -5,7 +5,8 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 add_library(net_nakama_faults OBJECT faults.cpp nakama_world.cpp)
 hitchless_enable_warnings(net_nakama_faults)
 hitchless_compile_as_test(net_nakama_faults)
-target_include_directories(net_nakama_faults PUBLIC ${PROJECT_SOURCE_DIR}/net/src)
+target_include_directories(net_nakama_faults PUBLIC
+    ${PROJECT_SOURCE_DIR}/core/src ${PROJECT_SOURCE_DIR}/net/src)
 target_link_libraries(net_nakama_faults PUBLIC
     hitchless::net hitchless_test_network hitchless_test_support nlohmann_json::nlohmann_json)
 

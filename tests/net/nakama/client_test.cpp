@@ -162,6 +162,13 @@ TEST_F(NakamaClient, AnEmptyObjectFromAnotherServerIsNotTakenForNoSave) {
     EXPECT_THAT(outcomes, testing::Each("corrupt"));
 }
 
+TEST_F(NakamaClient, AScoreWaitsWhileAHookRefusesItsJournal) {
+    Player player = deceived_by(
+        ScriptedReply::of(404, R"({"code":5,"message":"Requested resource was not found."})"));
+    auto submitting = player.backend->submit_score({player.next_id(), "sum", {1}, {}});
+    EXPECT_TRUE(failed_with(outcome_of(std::move(submitting)), ErrorCode::status, "resource"));
+}
+
 TEST_F(NakamaClient, WhatCouldNeverBeAcceptedIsRejectedUnsent) {
     Player player = device();
     Backend& backend = *player.backend;
@@ -199,6 +206,14 @@ TEST_F(NakamaClient, ABadUrlNamesItsOptionAndASlashChangesNoName) {
     }
     EXPECT_EQ(nakama_backend(runtime, {.url = model.url() + '/'})->name(),
               nakama_backend(runtime, {.url = model.url()})->name());
+}
+
+TEST_F(NakamaClient, AServerThatHasMovedKeepsItsName) {
+    const std::string old = "https://old.invalid:7350/";
+    const auto moved =
+        nakama_backend(runtime, {.url = model.url(), .original_url = old}, hasty_http(runtime));
+    EXPECT_EQ(moved->name(), "nakama https://old.invalid:7350");
+    EXPECT_TRUE(succeeded(outcome_of(moved->sign_in(credentials))));
 }
 
 TEST_F(NakamaClient, ADamagedSaveIsAnErrorThatCanBeWrittenOver) {

@@ -28,6 +28,11 @@ struct NakamaOptions {
     /// The real time that the server is given to finish a score whose reply was lost, before the
     /// score is judged not to have counted and is sent again.
     Duration settle_time = std::chrono::seconds(5);
+
+    /// The `url` of the game's first release, once the server has moved. A device keeps its
+    /// account, its saves and its outbox under that, and would otherwise start again as a new
+    /// player.
+    std::string original_url{};
 };
 
 /// A back end on a Nakama server: see docs/nakama.md. Call it on the main thread. It sends nothing
