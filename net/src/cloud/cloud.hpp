@@ -32,7 +32,7 @@ public:
     /// Takes up the uploads and reports the conflicts that earlier runs left.
     void resume();
 
-    /// The slots that this device has or has had, in byte order.
+    /// Runs `survey_slots`.
     Future<std::vector<SlotStatus>> survey() const;
 
     /// Ends once the server has the slot as it is now, or as it is later.
@@ -75,6 +75,7 @@ private:
 
     Task<Result<CloudSave>> read_newest(std::string slot, std::shared_ptr<Finding> to_accept);
     Task<Result<CloudSave>> read_unchecked(std::string slot, Error cause);
+    Task<Result<CloudListing>> list_unchecked(Error cause);
     Task<Result<std::vector<RemoteSaveInfo>>> list_remote(bool patient);
     Task<Result<Finding>> examine(SlotStatus status, Purpose purpose);
     Future<Finding> compare(const SlotStatus& status, std::optional<RemoteSave> remote,

@@ -48,7 +48,14 @@ CloudSlot listed(const RemoteSaveInfo& remote) {
     return {remote.slot, info, SaveState::remote};
 }
 
-CloudListing listing_of(const std::vector<SlotStatus>& local,
+std::uint64_t revision_in(const std::vector<SlotStatus>& slots, const std::string& slot) {
+    const auto found = std::ranges::lower_bound(slots, slot, {}, &SlotStatus::slot);
+    return found != slots.end() && found->slot == slot ? found->revision : 0;
+}
+
+/// `earlier` is from before the server was asked, and `local` from after.
+CloudListing listing_of(const std::vector<SlotStatus>& earlier,
+                        const std::vector<SlotStatus>& local,
                         const std::vector<RemoteSaveInfo>& remote, bool complete) {
     std::map<std::string_view, const RemoteSaveInfo*> only_remote;
     for (const RemoteSaveInfo& save : remote) only_remote.emplace(save.slot, &save);
@@ -56,6 +63,11 @@ CloudListing listing_of(const std::vector<SlotStatus>& local,
     for (const SlotStatus& status : local) {
         const auto both = only_remote.extract(status.slot);
         const RemoteSaveInfo* theirs = both ? both.mapped() : nullptr;
+        // What this device has learnt meanwhile is newer than the server's listing.
+        const RemoteSaveInfo learnt{status.slot, status.base, {}};
+        if (!status.base.empty() && status.revision != revision_in(earlier, status.slot)) {
+            theirs = &learnt;
+        }
         if (const std::optional<SaveState> state = listed_state(status, theirs, complete)) {
             listing.slots.push_back(state == SaveState::remote
                                         ? listed(*theirs)
@@ -65,6 +77,14 @@ CloudListing listing_of(const std::vector<SlotStatus>& local,
     for (const auto& [name, save] : only_remote) listing.slots.push_back(listed(*save));
     std::ranges::sort(listing.slots, {}, &CloudSlot::name);
     return listing;
+}
+
+Task<Result<std::vector<RemoteSaveInfo>>> list_on_server(Session& session) {
+    auto saves = co_await session.call([](Backend& backend) { return backend.list_saves(); });
+    if (!saves) co_return saves;
+    const Result<> noted = co_await session.note_account();
+    if (!noted) co_return fail(noted.error());
+    co_return saves;
 }
 
 }  // namespace
@@ -98,7 +118,15 @@ Task<Result<CloudSave>> Cloud::read_newest(std::string slot, std::shared_ptr<Fin
             if (round < 3) continue;
             found = fail(ErrorCode::io, named("save", slot) + " keeps changing");
         }
-        if (!found) co_return without_server(std::move(*local), found.error());
+        if (!found) {
+            // Another read may have given the game a newer save, which a write would now replace.
+            const Result<SlotStatus> now = co_await ask(slot, std::mem_fn(&SyncedSlot::status));
+            if (now && now->revision != local->status.revision) {
+                local = co_await ask(slot, local_copy_of);
+                if (!local) co_return fail(local.error());
+            }
+            co_return without_server(std::move(*local), found.error());
+        }
         if (found->verdict == Verdict::conflict) co_return fail(conflict_in(slot));
         if (found->verdict == Verdict::agreed) {
             const bool changed = found->status.changed;
@@ -121,8 +149,18 @@ Task<Result<CloudSave>> Cloud::read_unchecked(std::string slot, Error cause) {
     co_return in_state(std::move(save), SaveState::unchecked);
 }
 
+Task<Result<CloudListing>> Cloud::list_unchecked(Error cause) {
+    Result<std::vector<SaveSlot>> slots = co_await store_.saves().list();
+    if (!slots || slots->empty()) co_return fail(cause);
+    CloudListing listing{{}, false};
+    for (SaveSlot& slot : *slots) {
+        listing.slots.push_back({std::move(slot.name), slot.info, SaveState::unchecked});
+    }
+    co_return listing;
+}
+
 Task<Result<std::vector<RemoteSaveInfo>>> Cloud::list_remote(bool patient) {
-    auto listing = session_.call([](Backend& backend) { return backend.list_saves(); });
+    auto listing = list_on_server(session_);
     if (patient) co_return co_await std::move(listing);
     co_return co_await timeout(std::move(listing), real_delay(patience_));
 }
@@ -172,16 +210,17 @@ Future<Finding> Cloud::compare(const SlotStatus& status, std::optional<RemoteSav
 
 Task<Result<CloudListing>> Cloud::list() {
     Result<std::vector<SlotStatus>> local = co_await survey();
-    if (!local) co_return fail(local.error());
+    if (!local) co_return co_await list_unchecked(local.error());
     const bool has_own = std::ranges::any_of(*local, [](const SlotStatus& status) {
         return listed_state(status, nullptr, false).has_value();
     });
     Result<std::vector<RemoteSaveInfo>> remote = co_await list_remote(!has_own);
     if (!remote && !has_own) co_return fail(remote.error());
-    auto merging = store_.ask({}, [local = std::move(*local), remote = std::move(remote)](Disk&) {
-        return listing_of(local, remote.value_or(std::vector<RemoteSaveInfo>()),
-                          remote.has_value());
-    });
+    auto merging =
+        store_.ask({}, [earlier = std::move(*local), remote = std::move(remote)](Disk& disk) {
+            return listing_of(earlier, survey_slots(disk),
+                              remote.value_or(std::vector<RemoteSaveInfo>()), remote.has_value());
+        });
     co_return co_await std::move(merging);
 }
 

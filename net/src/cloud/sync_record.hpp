@@ -28,8 +28,8 @@ struct SyncRecord {
     static std::vector<std::string> slots(OutboxFile& file);
     void store(OutboxFile& file, const std::string& slot) const;
 
-    /// Rises with each new version in `base` or `theirs`. What the server said under an earlier
-    /// revision is out of date.
+    /// Changes with each new version in `base` or `theirs`. What the server said under another
+    /// revision is out of date. It is random, since a count would start again if the row were lost.
     std::uint64_t revision = 0;
 
     KnownSave base;      ///< What the next upload or removal replaces.

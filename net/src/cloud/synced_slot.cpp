@@ -1,5 +1,7 @@
 #include "cloud/synced_slot.hpp"
 
+#include <set>
+
 #include "cloud/losers.hpp"
 #include "online/text.hpp"
 #include "saves/save_file.hpp"
@@ -21,6 +23,17 @@ Error damaged_on_server(const std::string& slot) {
 }
 
 }  // namespace
+
+std::vector<SlotStatus> survey_slots(Disk& disk) {
+    const std::vector<std::string> recorded = SyncRecord::slots(disk.outbox);
+    std::set<std::string> names(recorded.begin(), recorded.end());
+    std::erase_if(names, [](const std::string& name) { return !check_slot_name(name); });
+    for (SaveSlot& slot : must(disk.saves.list())) names.insert(std::move(slot.name));
+    std::vector<SlotStatus> slots;
+    slots.reserve(names.size());
+    for (const std::string& name : names) slots.push_back(SyncedSlot(disk, name).status());
+    return slots;
+}
 
 SaveInfo info_of_remote(const RemoteSaveInfo& remote, const Buffer& data) {
     return {data.size(), SaveLabel::parse(remote.label).info.time, checksum_of_save(data.bytes())};
@@ -101,7 +114,7 @@ void SyncedSlot::store() {
     if (record_ == stored_) return;
     if (record_.base.version != stored_.base.version ||
         record_.theirs.version != stored_.theirs.version) {
-        ++record_.revision;
+        record_.revision = random_number() | 1;
     }
     record_.store(disk_.outbox, slot_);
     const bool conflict_ends = record_.theirs.version.empty() && !stored_.theirs.version.empty();

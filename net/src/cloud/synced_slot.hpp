@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include <hitchless/net/backend.hpp>
 #include <hitchless/net/cloud_saves.hpp>
@@ -92,6 +93,9 @@ private:
     SyncRecord record_;
     Result<SaveInfo> local_;
 };
+
+/// The slots that this device has or has had, in byte order.
+std::vector<SlotStatus> survey_slots(Disk& disk);
 
 /// The information of a fetched save, from its data and its label.
 SaveInfo info_of_remote(const RemoteSaveInfo& remote, const Buffer& data);

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <iterator>
-#include <set>
 
 #include "cloud/cloud.hpp"
 #include "online/text.hpp"
@@ -62,16 +61,7 @@ void Cloud::resume() {
 
 Future<std::vector<SlotStatus>> Cloud::survey() const {
     // It always runs, since what a crash left must be tidied before the game's first write.
-    return store_.change({}, [](Disk& disk) {
-        const std::vector<std::string> recorded = SyncRecord::slots(disk.outbox);
-        std::set<std::string> names(recorded.begin(), recorded.end());
-        std::erase_if(names, [](const std::string& name) { return !check_slot_name(name); });
-        for (SaveSlot& slot : must(disk.saves.list())) names.insert(std::move(slot.name));
-        std::vector<SlotStatus> slots;
-        slots.reserve(names.size());
-        for (const std::string& name : names) slots.push_back(SyncedSlot(disk, name).status());
-        return slots;
-    });
+    return store_.change({}, survey_slots);
 }
 
 Future<> Cloud::upload(const std::string& slot) {
@@ -114,7 +104,7 @@ Task<> Cloud::drain(const std::string& slot) {
             auto told = player_.report({Rejection::Kind::save, slot, sent.error()});
             co_await told;
         } else if (!sent) {
-            co_await player_.pacing.back_off(failures, sent.error());
+            co_await player_.back_off(failures, sent.error());
             continue;
         }
         for (const Answer<>& answer : waiting) answer.set(sent);

@@ -32,6 +32,16 @@ Future<> Player::log(LogLevel level, std::string message) const {
     });
 }
 
+void Player::log_once(const Error& error) {
+    if (muted_.insert(error.code()).second) log(LogLevel::error, error.message());
+}
+
+Task<> Player::back_off(int failures, Error error) {
+    constexpr int lasting_failures = 5;
+    if (failures >= lasting_failures) log_once(error.about("a delivery keeps failing"));
+    return pacing.back_off(failures, std::move(error));
+}
+
 Delivery Player::refuse(const Error& error) const {
     log_later(*tasks.dispatcher(), error.message());
     const Future<> refused = answered<void>(tasks.dispatcher(), fail(error));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 
 #include <hitchless/net/online.hpp>
@@ -24,6 +25,12 @@ public:
     Future<> report_conflict(std::string slot) const;
     Future<> log(LogLevel level, std::string message) const;
 
+    /// For what is retried: logs the first error of each code, but for those of being offline.
+    void log_once(const Error& error);
+
+    /// `Pacing::back_off`, which also logs a failure that lasts.
+    Task<> back_off(int failures, Error error);
+
     /// For what is refused before it reaches the disk.
     Delivery refuse(const Error& error) const;
 
@@ -33,6 +40,7 @@ public:
 private:
     std::function<void(const Rejection&)> on_rejected_;
     std::function<void(const std::string&)> on_conflict_;
+    std::set<ErrorCode> muted_{ErrorCode::offline, ErrorCode::timed_out, ErrorCode::cancelled};
 };
 
 /// Gives what a back end's task throws as an error.

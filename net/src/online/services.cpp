@@ -63,7 +63,7 @@ Services::Services(Runtime& runtime, const OnlineOptions& options, const Result<
     : player(runtime, options),
       store(runtime, folder_of(root, {options.backend->name(), kind_of(options.credentials),
                                       options.credentials.id})),
-      session(player, store, options.backend, options.credentials),
+      session(player, store, options.backend, options.credentials, [this] { cloud.resume(); }),
       outbox(runtime, player, store, std::make_unique<ToBackend>(session), options.max_queued),
       cloud(player, store, session, options.patience) {
     player.tasks.after(outbox.survey(), [this](const Result<OutboxSurvey>& found) {

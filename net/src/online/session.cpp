@@ -23,12 +23,15 @@ std::string device_id(Disk& disk) {
 }
 
 /// If the same credentials lead to a new account, the server has lost the old one. Its saves must
-/// then be uploaded again, and not be taken for removed.
-void note_account(Disk& disk, const std::string& id) {
+/// then be uploaded again, and not be taken for removed. Gives whether that is so.
+bool replace_account(Disk& disk, const std::string& id) {
+    bool lost = false;
     disk.outbox.write([&](sqlite::Database& database) {
-        database.execute("DELETE FROM saves WHERE (SELECT account NOT IN ('', ?) FROM outbox)", id);
+        lost = database.query("SELECT 1 FROM outbox WHERE account NOT IN ('', ?)", id).next();
+        if (lost) database.execute("DELETE FROM saves");
         database.execute("UPDATE outbox SET account = ?1 WHERE account != ?1", id);
     });
+    return lost;
 }
 
 bool is_refusal(ErrorCode code) {
@@ -37,6 +40,10 @@ bool is_refusal(ErrorCode code) {
 }
 
 }  // namespace
+
+Session::~Session() {
+    if (backend_->taken_by_ == this) backend_->taken_by_ = nullptr;
+}
 
 Task<Result<Account>> Session::signed_in() {
     if (!signing_in_.valid() || (signing_in_.done() && !signing_in_.result())) {
@@ -53,21 +60,39 @@ Task<Result<Account>> Session::sign_in() {
         if (!id) co_return fail(id.error());
         credentials_.id = std::move(*id);
     }
-    Result<Account> account =
-        co_await catching<Account>([this] { return backend_->sign_in(credentials_); });
+    Result<Account> account = co_await sign_in_to_backend();
     const bool was_failing = std::exchange(failing_, !account);
     if (account) {
-        auto noted = store_.ask({}, [id = account->id](Disk& disk) { note_account(disk, id); });
-        co_await noted;  // Leaderboards can be read without a disk.
+        account_to_note_ = account->id;
+        co_await note_account();  // Leaderboards can be read without a disk.
         if (was_failing) player_.pacing.try_now();
         co_return account;
     }
-    const Error error = account.error().about("could not sign in");
-    const bool refused = is_refusal(error.code());
-    if ((refused || error.code() == ErrorCode::tls) && !std::exchange(refusal_logged_, true)) {
-        player_.log(LogLevel::error, error.message());
+    Error error = account.error().about("could not sign in");
+    if (is_refusal(error.code())) error = Error(ErrorCode::unauthorized, error.message());
+    player_.log_once(error);
+    co_return fail(error);
+}
+
+Task<Result<Account>> Session::sign_in_to_backend() {
+    if (backend_->taken_by_ != nullptr && backend_->taken_by_ != this) {
+        co_return fail(ErrorCode::invalid_argument,
+                       "another Online, or a handle from it, still uses this Backend object; give "
+                       "each Online its own");
     }
-    co_return fail(refused ? Error(ErrorCode::unauthorized, error.message()) : error);
+    backend_->taken_by_ = this;
+    co_return co_await catching<Account>([this] { return backend_->sign_in(credentials_); });
+}
+
+Task<Result<>> Session::note_account() {
+    const std::string id = account_to_note_;
+    if (id.empty()) co_return Result<>();
+    auto replacing = store_.ask({}, [id](Disk& disk) { return replace_account(disk, id); });
+    const Result<bool> lost = co_await replacing;
+    if (!lost) co_return fail(lost.error());
+    if (account_to_note_ == id) account_to_note_.clear();
+    if (*lost) on_account_lost_();
+    co_return Result<>();
 }
 
 }  // namespace hitchless::detail

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <string>
 
 #include "online/player.hpp"
 #include "outbox/store.hpp"
@@ -12,15 +13,24 @@ namespace hitchless::detail {
 /// A back end that signs in when it has to. Main thread.
 class Session {
 public:
+    /// `on_account_lost` is called once the disk has forgotten what a lost account's server had.
     Session(Player& player, const Store& store, std::shared_ptr<Backend> backend,
-            Credentials credentials)
+            Credentials credentials, std::function<void()> on_account_lost)
         : player_(player),
           store_(store),
           backend_(std::move(backend)),
-          credentials_(std::move(credentials)) {}
+          credentials_(std::move(credentials)),
+          on_account_lost_(std::move(on_account_lost)) {}
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+    ~Session();
 
     /// Callers share one attempt. Its error is never one that speaks of a score or a save.
     Task<Result<Account>> signed_in();
+
+    /// Tells the disk which account has signed in, unless it knows. Until this has succeeded, a
+    /// save that the server lacks cannot be taken for removed.
+    Task<Result<>> note_account();
 
     std::size_t max_events() const { return backend_->max_events(); }
 
@@ -54,15 +64,17 @@ private:
     }
 
     Task<Result<Account>> sign_in();
+    Task<Result<Account>> sign_in_to_backend();
 
     Player& player_;
     const Store& store_;
     std::shared_ptr<Backend> backend_;
     Credentials credentials_;
+    std::function<void()> on_account_lost_;
+    std::string account_to_note_;
     Future<Account> signing_in_;
     std::uint64_t sign_ins_ = 0;
     bool failing_ = false;
-    bool refusal_logged_ = false;
 };
 
 }  // namespace hitchless::detail

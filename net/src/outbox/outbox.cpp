@@ -54,7 +54,7 @@ Task<> Outbox::drain(const std::string& lane) {
         } else {
             pass.last_sequence = 0;
             failures = std::min(failures + 1, 1000);
-            co_await player_.pacing.back_off(failures, sent.error());
+            co_await player_.back_off(failures, sent.error());
         }
     }
 }

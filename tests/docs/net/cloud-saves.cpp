@@ -20,4 +20,8 @@ void adopting_local_saves(hl::Runtime& runtime, hl::Online& online, Game& game) 
 #include "cloud-saves/adopting-local-saves.inc"
 }
 
+void changing_the_back_end(hl::Runtime& runtime, hl::Online& online, Game& game) {
+#include "cloud-saves/changing-the-back-end-or-the-credentials.inc"
+}
+
 }  // namespace cloud_saves_page

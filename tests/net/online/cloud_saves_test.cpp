@@ -77,6 +77,22 @@ TEST_F(CloudSaving, GivesTheLocalCopyWhenTheServerIsSilent) {
     EXPECT_EQ(get(save).state, SaveState::unchecked);
 }
 
+TEST_F(CloudSaving, AReadThatGivesUpGivesNothingOlderThanAnotherHasGivenMeanwhile) {
+    upload(desk, "old");
+    EXPECT_EQ(read(laptop), "old");
+    upload(desk, "new");
+    const Call* first = nullptr;
+    laptop.line->holds_request = [&](const Call& call) {
+        if (first == nullptr) first = &call;
+        return first == &call;
+    };
+    const Future<CloudSave> slow = laptop->saves().read("a");
+    tick_until([&] { return first != nullptr; });
+    EXPECT_EQ(read(laptop), "new");
+    real_time += laptop.options.patience;
+    EXPECT_EQ(get(slow).data.text(), "new");
+}
+
 TEST_F(CloudSaving, AFreshInstallWhoseReadFailsSeesAnErrorAndOverwritesNothing) {
     upload(desk, "100 hours");
     for (const ErrorCode code : {ErrorCode::offline, ErrorCode::not_found}) {

@@ -16,6 +16,10 @@
 
 namespace hitchless {
 
+namespace detail {
+class Session;
+}
+
 /// Names one queued operation for good, so that a server can tell a repeat from a new one.
 struct OperationId {
     std::string origin;         ///< Random, one for each outbox: 32 hexadecimal digits.
@@ -28,7 +32,8 @@ struct ScoreSubmission {
     Score score;
     std::string note;  ///< UTF-8.
 
-    /// False promises that no earlier attempt can have reached the server.
+    /// False if the outbox has recorded no earlier attempt. One that was restored from a backup has
+    /// forgotten some, so a server checks `id` either way.
     bool maybe_applied = true;
 };
 
@@ -88,6 +93,9 @@ struct AnalyticsEvent {
 /// have been applied, and the repeat must do no harm.
 class Backend {
 public:
+    Backend() = default;
+    Backend(const Backend&) = delete;
+    Backend& operator=(const Backend&) = delete;
     virtual ~Backend() = default;
 
     /// Tells this server from all others, and stays the same from run to run. What was queued for
@@ -120,6 +128,12 @@ public:
 
     /// A `rejected` batch is sent again one event at a time, to find those at fault.
     virtual Task<Result<>> send_events(std::vector<AnalyticsEvent> events) = 0;
+
+private:
+    friend detail::Session;
+
+    // A second player's sign-in would send the first one's scores and saves to the wrong account.
+    const detail::Session* taken_by_ = nullptr;
 };
 
 }  // namespace hitchless

@@ -128,6 +128,13 @@ public:
     [[nodiscard("dropping the future stops it between two slots")]]
     Future<> adopt(const SaveSlots& old) const;
 
+    /// The same for the saves that another account has on this device, as after a change of back
+    /// end or of credentials. Its server keeps what it has.
+    [[nodiscard("dropping the future stops it between two slots")]]
+    Future<> adopt(const CloudSaves& old) const {
+        return adopt(old.local());
+    }
+
     /// For the library.
     explicit CloudSaves(std::shared_ptr<detail::Services> services) noexcept
         : services_(std::move(services)) {}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -33,6 +34,13 @@ public:
     /// Counts once, however often it has to be sent. `note` is UTF-8 that is shown with the score.
     Delivery submit(Score score, std::string_view note = {}) const;
     Delivery submit(std::int64_t value, std::string_view note = {}) const;
+
+    template <std::floating_point Number>
+    Delivery submit(Number /*value*/, std::string_view /*note*/ = {}) const {
+        static_assert(sizeof(Number) == 0,
+                      "a score is a whole number: scale and round it, as seconds to milliseconds");
+        return {{}, {}};
+    }
 
     [[nodiscard("dropping the future cancels the read")]]
     Future<ScorePage> top(int count = 10) const;
