@@ -1,6 +1,5 @@
 #include "http/driver.hpp"
 
-#include <array>
 #include <unordered_map>
 #include <vector>
 
@@ -9,15 +8,14 @@
 #include <asio/post.hpp>
 #include <asio/steady_timer.hpp>
 
+#include "http/watched_socket.hpp"
+
 // Before 7.87 there is no way to leave a name lookup without waiting for it.
 static_assert(LIBCURL_VERSION_NUM >= 0x075700, "hitchless::net needs libcurl 7.87 or later");
 
 namespace hitchless::detail {
 namespace {
 
-// Naming the executor spares each wait the cost of Asio's type-erased one.
-using NetworkExecutor = asio::io_context::executor_type;
-using NetworkSocket = asio::basic_stream_socket<asio::ip::tcp, NetworkExecutor>;
 using NetworkTimer =
     asio::basic_waitable_timer<std::chrono::steady_clock,
                                asio::wait_traits<std::chrono::steady_clock>, NetworkExecutor>;
@@ -40,66 +38,6 @@ private:
     void shutdown() override {
         while (DriverEntry* entry = drivers.pop_front()) entry->owner.shut_down();
     }
-};
-
-/// One of the things that a socket can be waited on for.
-struct Readiness {
-    NetworkSocket::wait_type wait;
-    int asked_by;
-    int reported_as;
-};
-
-// Windows tells of a failed connection only as an error.
-constexpr std::array<Readiness, 3> readinesses = {{
-    {NetworkSocket::wait_read, CURL_POLL_IN, CURL_CSELECT_IN},
-    {NetworkSocket::wait_write, CURL_POLL_OUT, CURL_CSELECT_OUT},
-    {NetworkSocket::wait_error, CURL_POLL_OUT, CURL_CSELECT_OUT},
-}};
-
-/// It never closes its descriptor unasked. libcurl 7.88 closes a socket that has not finished
-/// connecting without calling back, and the number may by now be another file's.
-struct WatchedSocket {
-    WatchedSocket(const NetworkExecutor& executor, bool borrowed_from_curl)
-        : socket(executor), borrowed(borrowed_from_curl) {}
-
-    ~WatchedSocket() {
-        asio::error_code ignored;
-        socket.release(ignored);
-    }
-
-    /// 0 if it has none, as when libcurl has closed it.
-    std::uint16_t local_port() const {
-        asio::error_code error;
-        return socket.local_endpoint(error).port();
-    }
-
-    void want(int what) noexcept {
-        if ((what == CURL_POLL_NONE) != (wanted == CURL_POLL_NONE)) {
-            const Duration now = steady_now();
-            earlier_silence = silence(now);
-            counted_until = now;
-        }
-        wanted = what;
-    }
-
-    void hear() noexcept {
-        heard = true;
-        earlier_silence = {};
-        counted_until = steady_now();
-    }
-
-    /// How long it has been in use since anything came. Time spent idle does not count.
-    Duration silence(Duration now) const noexcept {
-        return earlier_silence + (wanted == CURL_POLL_NONE ? Duration() : now - counted_until);
-    }
-
-    NetworkSocket socket;
-    bool borrowed;  ///< libcurl made it itself, as it does for a name lookup, and will close it.
-    bool heard = false;
-    int wanted = CURL_POLL_NONE;
-    std::array<bool, readinesses.size()> waiting{};
-    Duration earlier_silence{};
-    Duration counted_until{};
 };
 
 CURLM* new_multi_handle() {
@@ -139,12 +77,7 @@ public:
         const Duration now = steady_now();
         for (const auto& [descriptor, watched] : sockets_) {
             if (watched->borrowed || watched->silence(now) < limit) continue;
-            if (watched->local_port() != local_port) continue;
-            asio::error_code error;
-            // libcurl still owns it, and closes it once it reads the end. Not every system wakes
-            // a wait for that, so the waits are ended too.
-            watched->socket.shutdown(NetworkSocket::shutdown_both, error);
-            watched->socket.cancel(error);
+            if (watched->local_port() == local_port) watched->hang_up();
         }
     }
 
@@ -273,10 +206,10 @@ private:
         auto found = self.sockets_.find(descriptor);
         if (found == self.sockets_.end()) found = self.adopt(descriptor, asio::ip::tcp::v4(), true);
         if (found == self.sockets_.end()) return 1;
-        asio::error_code ignored;
-        found->second->socket.close(ignored);
+        asio::error_code error;
+        const bool failed = static_cast<bool>(found->second->socket.close(error));
         self.forget(found);
-        return 0;
+        return failed ? 1 : 0;
     }
 
     /// The end of `sockets_` if it cannot be watched.
