@@ -9,11 +9,13 @@ target_compile_options(fuzz_oracle PRIVATE -fno-sanitize=all)
 set_target_properties(fuzz_oracle PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 hitchless_add_program(hitchless_fuzz
-    SOURCES assets.cpp main.cpp stored.cpp
+    SOURCES assets.cpp main.cpp replies.cpp stored.cpp
             ../loaders/image/samples.cpp ../loaders/image/writers.cpp
-    LIBRARIES hitchless::loaders fuzz_oracle JPEG::JPEG LibDeflate::LibDeflate LibZstd::LibZstd)
+    LIBRARIES hitchless::loaders hitchless::net fuzz_oracle
+              JPEG::JPEG LibDeflate::LibDeflate LibZstd::LibZstd)
 target_include_directories(hitchless_fuzz PRIVATE
-    .. ${PROJECT_SOURCE_DIR}/core/src ${PROJECT_SOURCE_DIR}/loaders/src)
+    .. ${PROJECT_SOURCE_DIR}/core/src ${PROJECT_SOURCE_DIR}/loaders/src
+    ${PROJECT_SOURCE_DIR}/net/src)
 target_compile_definitions(hitchless_fuzz PRIVATE
     HITCHLESS_SHARED_FOLDER="" HITCHLESS_TESTS_FOLDER="${PROJECT_SOURCE_DIR}/tests")
 # The sample script adds up whatever numbers a snapshot gives it.

@@ -29,7 +29,7 @@ std::uint64_t hitchless::detail::checksum(std::span<const std::byte> /*bytes*/,
 extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
     using namespace hitchless::fuzz;
     const std::vector<std::string> given(*arguments, *arguments + *count);
-    for (const auto& targets : {asset_targets(), stored_targets()}) {
+    for (const auto& targets : {asset_targets(), stored_targets(), reply_targets()}) {
         for (const Target& target : targets) {
             const std::string name(target.name);
             if (*count == 2 && given[1] == "--list") std::puts(name.c_str());

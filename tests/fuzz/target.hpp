@@ -23,6 +23,7 @@ struct Target {
 
 std::vector<Target> asset_targets();
 std::vector<Target> stored_targets();
+std::vector<Target> reply_targets();
 
 inline std::span<const std::byte> bytes_of(std::string_view text) {
     return std::as_bytes(std::span(text));
