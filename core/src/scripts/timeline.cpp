@@ -26,13 +26,13 @@ Result<> check_loop(const TimelineOptions& options) {
 
 }  // namespace
 
-Result<std::shared_ptr<const Score>> make_score(std::vector<Beat> beats,
-                                                std::vector<NamedAction> actions,
-                                                TimelineOptions options) {
-    auto score = std::make_shared<Score>();
-    score->actions = std::move(actions);
+Result<std::shared_ptr<const CueSheet>> make_cue_sheet(std::vector<Beat> beats,
+                                                       std::vector<NamedAction> actions,
+                                                       TimelineOptions options) {
+    auto sheet = std::make_shared<CueSheet>();
+    sheet->actions = std::move(actions);
     std::unordered_map<std::string_view, std::size_t> action_named;
-    for (const NamedAction& action : score->actions) {
+    for (const NamedAction& action : sheet->actions) {
         if (!action_named.emplace(action.name, action_named.size()).second) {
             return refuse("two actions are named " + quoted(action.name));
         }
@@ -42,23 +42,23 @@ Result<std::shared_ptr<const Score>> make_score(std::vector<Beat> beats,
         for (const Beat& beat : beats) options.length = std::max(options.length, beat.at);
     }
     if (Result<> checked = check_loop(options); !checked) return fail(checked.error());
-    score->options = options;
+    sheet->options = options;
 
     for (Beat& beat : beats) {
         const auto subject = [&] {
-            return "beats[" + std::to_string(score->cues.size()) + "], " + quoted(beat.action);
+            return "beats[" + std::to_string(sheet->cues.size()) + "], " + quoted(beat.action);
         };
         const auto action = action_named.find(beat.action);
         if (action == action_named.end()) return refuse(subject() + ", names no action");
         if (beat.at < Duration::zero() || beat.at > options.length) {
             return refuse(subject() + ", must lie between 0 and its length");
         }
-        if (beat.at < options.loop_start) ++score->first_looped;
-        score->cues.push_back({std::move(beat), action->second, score->cues.size()});
+        if (beat.at < options.loop_start) ++sheet->first_looped;
+        sheet->cues.push_back({std::move(beat), action->second, sheet->cues.size()});
     }
-    std::ranges::sort(score->cues, {},
-                      [](const Score::Cue& cue) { return std::pair(cue.beat.at, cue.listed); });
-    return score;
+    std::ranges::sort(sheet->cues, {},
+                      [](const CueSheet::Cue& cue) { return std::pair(cue.beat.at, cue.listed); });
+    return sheet;
 }
 
 }  // namespace hitchless::detail

@@ -11,8 +11,6 @@
 /// Nakama's HTTP API, one function a route. What the server would never accept is `rejected` here.
 namespace hitchless::detail::nakama::api {
 
-using hitchless::Score;  // Not the timeline's `detail::Score`, which some includers have seen.
-
 struct Tokens {
     std::string access;
     std::string refresh;

@@ -46,7 +46,7 @@ struct NamedAction {
 };
 
 /// A timeline that has been checked, sorted and bound.
-struct Score {
+struct CueSheet {
     struct Cue {
         Beat beat;
         std::size_t action;
@@ -59,23 +59,23 @@ struct Score {
     TimelineOptions options;
 };
 
-Result<std::shared_ptr<const Score>> make_score(std::vector<Beat> beats,
-                                                std::vector<NamedAction> actions,
-                                                TimelineOptions options);
+Result<std::shared_ptr<const CueSheet>> make_cue_sheet(std::vector<Beat> beats,
+                                                       std::vector<NamedAction> actions,
+                                                       TimelineOptions options);
 
-/// `SomeScore` is `Score`, as a parameter so that the body is compiled only where it is used.
-template <class Context, class SomeScore>
-Script<Context, void> play_score(std::shared_ptr<const SomeScore> score) {
-    const TimelineOptions& options = score->options;
-    decltype(score->options.plays) play = 0;
+/// `SomeCueSheet` is `CueSheet`, as a parameter so that the body is compiled only where it is used.
+template <class Context, class SomeCueSheet>
+Script<Context, void> play_cue_sheet(std::shared_ptr<const SomeCueSheet> sheet) {
+    const TimelineOptions& options = sheet->options;
+    decltype(sheet->options.plays) play = 0;
     Checkpoint each_play(play);
     for (; play < options.plays; ++play) {
         co_await each_play;
         Duration time = play == 0 ? Duration::zero() : options.loop_start;
-        for (std::size_t index = play == 0 ? 0 : score->first_looped; index < score->cues.size();
+        for (std::size_t index = play == 0 ? 0 : sheet->first_looped; index < sheet->cues.size();
              ++index) {
-            const Beat* const beat = &score->cues[index].beat;
-            const BeatAction* const action = &score->actions[score->cues[index].action].action;
+            const Beat* const beat = &sheet->cues[index].beat;
+            const BeatAction* const action = &sheet->actions[sheet->cues[index].action].action;
             co_await steady_delay(beat->at - time);
             time = beat->at;
             co_await act(beat->action, [beat, action](Context& context) {
@@ -110,20 +110,20 @@ public:
     /// has no action or lies outside the timeline, or an option that makes no sense.
     static Result<Timeline> make(std::vector<Beat> beats, const std::vector<Action>& actions,
                                  TimelineOptions options = {}) {
-        auto score =
-            detail::make_score(std::move(beats), {actions.begin(), actions.end()}, options);
-        if (!score) return fail(score.error());
-        return Timeline(std::move(*score));
+        auto sheet =
+            detail::make_cue_sheet(std::move(beats), {actions.begin(), actions.end()}, options);
+        if (!sheet) return fail(sheet.error());
+        return Timeline(std::move(*sheet));
     }
 
     /// A sub-script that performs each beat in the first tick that reaches its time. After a long
     /// frame it performs all that are due, in order, and so never drifts.
-    Script<Context, void> play() const { return detail::play_score<Context>(score_); }
+    Script<Context, void> play() const { return detail::play_cue_sheet<Context>(sheet_); }
 
 private:
-    explicit Timeline(std::shared_ptr<const detail::Score> score) : score_(std::move(score)) {}
+    explicit Timeline(std::shared_ptr<const detail::CueSheet> sheet) : sheet_(std::move(sheet)) {}
 
-    std::shared_ptr<const detail::Score> score_;
+    std::shared_ptr<const detail::CueSheet> sheet_;
 };
 
 }  // namespace hitchless
