@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "platform/path_check.hpp"
+
 namespace hitchless::detail {
 namespace {
 
@@ -27,8 +29,8 @@ Result<std::string> append_path(std::string result, std::string_view path, Climb
     if (result.size() + path.size() > max_path_bytes) {
         return refuse("a path may have at most " + std::to_string(max_path_bytes) + " bytes");
     }
-    if (path.find('\0') != std::string_view::npos)
-        return refuse("a path cannot hold a NUL character");
+    if (const Result<> checked = platform::check_for_nul(path); !checked)
+        return fail(checked.error());
     if (is_absolute(path)) return refuse("an asset path must be relative to its mount");
 
     result.reserve(std::max(result.size() + 1 + path.size(), least_path_capacity));

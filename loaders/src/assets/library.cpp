@@ -95,7 +95,7 @@ Demand Library::request(const std::shared_ptr<Kind>& kind, std::string_view path
     const auto refuse = [&](const Error& cause) {
         return Record::refused(*this, kind, path, cause);
     };
-    if (closed_) return refuse({ErrorCode::cancelled, "cancelled, as its Assets was destroyed"});
+    if (closed_) return refuse(assets_destroyed());
     Result<std::string> normal = normalize_file_path(path);
     if (!normal) return refuse(normal.error());
     if (kind->loader == nullptr) {

@@ -201,10 +201,7 @@ void Record::orphan() noexcept {
     leave_library();
     Box::drop_now(std::exchange(next_value_, {}));
     Box::drop_now(std::exchange(previous_value_, {}));
-    if (!done()) {
-        set_error(
-            Error(ErrorCode::cancelled, "cancelled, as its Assets was destroyed").about(path()));
-    }
+    if (!done()) set_error(assets_destroyed().about(path()));
     notify_all(change_waiters);
     notify_all(waiters);
 }

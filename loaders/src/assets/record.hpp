@@ -16,6 +16,10 @@ namespace hitchless::detail {
 
 class Library;
 
+inline Error assets_destroyed() {
+    return {ErrorCode::cancelled, "cancelled, as its Assets was destroyed"};
+}
+
 /// Name the lists that hold a record.
 struct InLibrary;
 struct InCache;

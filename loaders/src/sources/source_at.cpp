@@ -4,6 +4,7 @@
 #include <hitchless/loaders/sources.hpp>
 
 #include "paths.hpp"
+#include "platform/path_check.hpp"
 #include "sources/archive.hpp"
 #include "sources/folder_source.hpp"
 
@@ -14,9 +15,8 @@ namespace fs = std::filesystem;
 
 /// Looks at the disk to choose the kind of source for `path`.
 Result<std::unique_ptr<Source>> source_for(const std::string& path) {
-    if (path.find('\0') != std::string::npos) {
-        return fail(ErrorCode::invalid_argument, "a path cannot hold a NUL character");
-    }
+    if (const Result<> checked = platform::check_for_nul(path); !checked)
+        return fail(checked.error());
     std::error_code error;
     const fs::file_status status = fs::status(detail::native_path(path), error);
     if (status.type() == fs::file_type::not_found) {

@@ -174,7 +174,7 @@ private:
         self.curl_due_ = milliseconds < 0 ? Duration::max()
                          : milliseconds == 0
                              ? Duration::zero()
-                             : steady_now() + std::chrono::milliseconds(milliseconds);
+                             : steady_now() + to_duration(std::chrono::milliseconds(milliseconds));
         self.wake_at(self.curl_due_);
         return 0;
     }

@@ -8,7 +8,7 @@
 namespace hitchless::detail::nakama {
 namespace {
 
-bool sum_overflows(api::Score held, api::Score added) {
+bool sum_overflows(Score held, Score added) {
     constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
     return added.value > most - held.value || added.subscore > most - held.subscore;
 }
