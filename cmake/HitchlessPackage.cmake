@@ -5,6 +5,15 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/hitchless)
 set(installed_modules "")
 set(module_packages "")
 
+set(system_flags -pthread)
+set(system_libraries -pthread)
+if(MINGW)
+    string(APPEND system_flags " -DASIO_HAS_PTHREADS=1")
+    string(APPEND system_libraries " -lws2_32 -lmswsock -ladvapi32 -lole32 -lshell32 -luuid")
+elseif(APPLE)
+    string(APPEND system_libraries " -framework CoreServices")
+endif()
+
 # hitchless_install_module(<name> [PACKAGES ...] [PKG_CONFIG ...])
 # The two lists name what the static library links, as CMake and as pkg-config know it. A shared
 # library has linked those already, so a game's build is not asked for them.

@@ -1,6 +1,9 @@
+#include <hitchless/core/atomic_file.hpp>
 #include <hitchless/core/files.hpp>
 #include <hitchless/core/runtime.hpp>
 
+#include "platform/file_system.hpp"
+#include "platform/paths.hpp"
 #include "platform/readable_file.hpp"
 
 namespace hitchless {
@@ -31,6 +34,20 @@ Result<Buffer> read_file_blocking(const std::string& path, ReadOptions options,
     Result<Buffer> buffer = file ? read_range(*file, options, allocator) : fail(file.error());
     if (!buffer) return fail(buffer.error().about(path));
     return buffer;
+}
+
+Result<> write_file_blocking(const std::string& path, std::span<const std::byte> bytes) {
+    const Result<> folder = platform::absolute_path(path).and_then([](const std::string& file) {
+        return platform::native_file_system().make_folders(std::string(platform::parent_of(file)));
+    });
+    if (!folder) return fail(folder.error().about(path));
+    Result<AtomicFile> file = AtomicFile::create(path);
+    if (!file) return fail(file.error());
+    return file->append(bytes).and_then([&] { return file->commit(); });
+}
+
+Result<> write_file_blocking(const std::string& path, std::string_view text) {
+    return write_file_blocking(path, std::as_bytes(std::span(text)));
 }
 
 Future<Buffer> read_file(Runtime& runtime, std::string path, ReadOptions options) {

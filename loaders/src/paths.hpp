@@ -7,6 +7,7 @@
 
 #include <hitchless/core/error.hpp>
 
+#include "platform/native_path.hpp"
 #include "platform/relative_paths.hpp"
 
 namespace hitchless::detail {
@@ -28,17 +29,10 @@ Result<std::string> resolve_path(std::string_view file, std::string_view relativ
 std::string_view folder_of(std::string_view path) noexcept;
 
 using platform::is_within;
+using platform::native_path;
+using platform::utf8_path;
 
 /// A form that two paths share if they differ only in the case of Latin, Greek or Cyrillic letters.
 std::string fold_case(std::string_view path);
-
-inline std::filesystem::path native_path(std::string_view utf8) {
-    return std::u8string(utf8.begin(), utf8.end());
-}
-
-inline std::string utf8_path(const std::filesystem::path& path) {
-    const std::u8string text = path.generic_u8string();
-    return {text.begin(), text.end()};
-}
 
 }  // namespace hitchless::detail

@@ -28,7 +28,8 @@ hl::Task<> edit_tuning(Game& game) {
     const float before = game.tuning().speed;
     const hl::AssetChange reload = game.content.tuning.changed();
     const std::filesystem::path file = game.editable_folder() / Tuning::path;
-    const hl::Future<> edit = game.runtime.run([file] { return write_file(file, "speed 680\n"); });
+    const hl::Future<> edit =
+        game.runtime.run([file] { return hl::write_file_blocking(file.string(), "speed 680\n"); });
     need(co_await edit);
     need(co_await reload);
     check(before == 620 && game.tuning().speed == 680, "an edit of tuning.txt takes effect");
@@ -155,7 +156,7 @@ void autoplay(Host& host) {
         Game game(host);
         sit(game, first_sitting(game, saved));
         draw(game);
-        need(write_file(host.options.screenshot, host.window.screenshot()));
+        need(hl::write_file_blocking(host.options.screenshot, host.window.screenshot()));
         std::printf("    wrote %s, and quit\n", host.options.screenshot.c_str());
     }
     Game game(host);

@@ -26,6 +26,18 @@ TEST_F(Files, AreReadWhole) {
     EXPECT_EQ(read(folder.write("empty", "")), "");
 }
 
+TEST_F(Files, AreWrittenWholeWithTheirFoldersOrNameTheCause) {
+    const std::string path = folder.path("new/château/file");
+    for (const char* text : {"first", ""}) {
+        EXPECT_TRUE(succeeded(write_file_blocking(path, text)));
+        EXPECT_EQ(read(path), text);
+    }
+    EXPECT_TRUE(failed_with(write_file_blocking(folder.path("new"), "x"), ErrorCode::io, "new"));
+    EXPECT_FALSE(write_file_blocking(digits + "/below a file", "x"));
+    EXPECT_TRUE(failed_with(write_file_blocking("", "x"), ErrorCode::invalid_argument, "empty"));
+    EXPECT_EQ(read(digits), "0123456789");
+}
+
 TEST_F(Files, AreReadInRanges) {
     EXPECT_EQ(read(digits, {.offset = 7}), "789");
     EXPECT_EQ(read(digits, {.offset = 10}), "");

@@ -43,6 +43,8 @@ inline int sync_descriptor(int descriptor) {
 #ifdef F_FULLFSYNC
     // Apple's fsync leaves the data in the drive's cache.
     if (fcntl(descriptor, F_FULLFSYNC) == 0) return 0;
+    // Any other failure means a file system that has no such call.
+    if (errno == EIO || errno == ENOSPC) return -1;
 #endif
     return uninterrupted([&] { return fsync(descriptor); });
 }

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "platform/native_path.hpp"
 #include "platform/paths.hpp"
 #include "saves/temporary_files.hpp"
 
@@ -11,10 +12,7 @@ namespace hitchless::detail::remote {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path native(std::string_view utf8) {
-    return std::u8string(utf8.begin(), utf8.end());
-}
+using platform::native_path;
 
 /// A file takes up whole blocks.
 std::uint64_t room_for(std::uint64_t size) noexcept {
@@ -25,7 +23,7 @@ std::uint64_t room_for(std::uint64_t size) noexcept {
 /// A file's time of change is when it was last used.
 void mark_used(const std::string& path) {
     std::error_code ignored;
-    fs::last_write_time(native(path), fs::file_time_type::clock::now(), ignored);
+    fs::last_write_time(native_path(path), fs::file_time_type::clock::now(), ignored);
 }
 
 struct Occupant {
@@ -42,7 +40,7 @@ std::vector<Occupant> occupants_of(const std::string& folder, platform::FileSyst
     for (const std::string& name : *names) {
         if (!is_kept_file_name(name)) continue;
         std::string path = (folder + '/').append(name);
-        const fs::path file = native(path);
+        const fs::path file = native_path(path);
         std::error_code error;
         const std::uint64_t size = fs::file_size(file, error);
         if (error) continue;

@@ -6,7 +6,7 @@ namespace {
 
 hl::Task<> circle(Sentry& sentry, Vec2 gate, float angle) {
     for (;; co_await hl::next_frame()) {
-        angle += 0.5F * hl::seconds(co_await hl::frame_delta());
+        angle += 0.5F * co_await hl::frame_seconds();
         sentry.at = gate + polar(angle, 210);
     }
 }

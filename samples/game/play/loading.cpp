@@ -14,7 +14,7 @@ fs::path art_folder(const Options& options) {
 
 hl::Future<> make_if_missing(hl::Runtime& runtime, const fs::path& folder, const Recipe& recipe) {
     return runtime.run([path = folder / recipe.path, make = recipe.make] {
-        return fs::exists(path) ? hl::Result<>() : write_file(path, make());
+        return fs::exists(path) ? hl::Result<>() : hl::write_file_blocking(path.string(), make());
     });
 }
 
@@ -46,14 +46,6 @@ hl::Task<> announce_tuning(Game& game) {
 
 }  // namespace
 
-hl::Result<> write_file(const fs::path& path, std::string_view bytes) {
-    std::error_code ignored;  // Creating the file then fails, and names the cause.
-    fs::create_directories(path.parent_path(), ignored);
-    hl::Result<hl::AtomicFile> file = hl::AtomicFile::create(path.string());
-    if (!file) return hl::fail(file.error());
-    return file->append(std::as_bytes(std::span(bytes))).and_then([&] { return file->commit(); });
-}
-
 hl::Task<hl::Result<>> load_content(Game& game) {
     if (const hl::Result<> made = co_await make_files(game); !made) co_return made;
 
@@ -70,7 +62,7 @@ hl::Task<hl::Result<>> load_content(Game& game) {
     const hl::Batch<hl::Sound> effects = assets.load_all<hl::Sound>(effect_paths);
     const hl::Load<hl::Music> theme = assets.load<hl::Music>("theme.wav");
     while (!sprites.done() || !effects.done()) {
-        game.ui.progress = {"Loading", (sprites.fraction() + effects.fraction()) / 2};
+        game.ui.progress = {"Loading", hl::fraction_of(sprites, effects)};
         co_await hl::next_frame();
     }
 

@@ -17,9 +17,6 @@ hl::Task<hl::Result<>> story(Game& game);
 
 hl::Task<hl::Result<>> load_content(Game& game);
 
-/// Replaces a file, and makes its folder if need be. It blocks.
-hl::Result<> write_file(const std::filesystem::path& path, std::string_view bytes);
-
 // stagecraft.cpp
 
 hl::Task<> expire_notices(Ui& ui);

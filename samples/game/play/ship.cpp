@@ -39,7 +39,7 @@ float aim(const Game& game) {
 
 hl::Task<> fly_ship(Game& game) {
     for (Ship& ship = game.flight.ship; ship.health > 0; co_await hl::next_frame()) {
-        const float seconds = hl::seconds(co_await hl::frame_delta());
+        const float seconds = co_await hl::frame_seconds();
         const Vec2 steer = controls_in_force(game).steer;
         Vec2 thrust;
         if (length(steer) > 0) {
@@ -69,7 +69,7 @@ hl::Task<> fire_guns(Game& game) {
 
 hl::Task<> follow_ship(Game& game) {
     for (const Flight& flight = game.flight;; co_await hl::next_frame()) {
-        const float seconds = hl::seconds(co_await hl::frame_delta());
+        const float seconds = co_await hl::frame_seconds();
         const Vec2 ahead = flight.ship.at + flight.ship.velocity * 0.35F;
         const Vec2 to_warden = flight.warden.at - ahead;
         const float pull = std::min(0.5F, 300 / (length(to_warden) + 1)) * flight.warden.presence;

@@ -49,7 +49,7 @@ void launch(std::span<Shot> shots, Shot shot) {
 
 hl::Task<> move_shots(Game& game) {
     for (;; co_await hl::next_frame()) {
-        const float seconds = hl::seconds(co_await hl::frame_delta());
+        const float seconds = co_await hl::frame_seconds();
         advance(game, game.flight.bolts, seconds, game.tuning().bolts, strike_enemy);
         advance(game, game.flight.orbs, seconds, palette::danger, strike_ship);
         game.sparks.advance(seconds);

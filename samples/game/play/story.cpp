@@ -21,7 +21,7 @@ hl::Task<> cut_to(Game& game, Vec2 place) {
 
 hl::Task<> drift(Vec2& camera) {
     for (;; co_await hl::next_frame()) {
-        camera += Vec2{46, 12} * hl::seconds(co_await hl::frame_delta());
+        camera += Vec2{46, 12} * co_await hl::frame_seconds();
     }
 }
 

@@ -94,7 +94,7 @@ hl::States<Game> warden_states() {
 hl::Task<> hover_warden(Game& game) {
     co_await hl::until([&] { return game.flight.warden.presence > 0; });
     for (Warden& warden = game.flight.warden;; co_await hl::next_frame()) {
-        const float seconds = hl::seconds(co_await hl::frame_delta());
+        const float seconds = co_await hl::frame_seconds();
         warden.spin += (0.6F + 5 * warden.charge) * seconds;
 
         // There is no running away from it.

@@ -22,9 +22,14 @@ TEST(Doorbells, AreHeardIfRungBeforeAnyoneListensHoweverOften) {
     int heard = 0;
     const platform::Doorbell::Listener listener(doorbell, context, [&] { ++heard; });
     while (heard == 0) context.run_one();
+    context.poll();
+    EXPECT_LT(heard, 1000) << "rings that come together are heard together";
+
+    const int before = heard;
+    context.poll();
+    EXPECT_EQ(heard, before);
     doorbell.ring();
-    while (heard == 1) context.run_one();
-    EXPECT_EQ(heard, 2);
+    while (heard == before) context.run_one();
 }
 
 TEST(Semaphores, CountPostsAndTimeOutWithoutOne) {

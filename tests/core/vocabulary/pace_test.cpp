@@ -192,6 +192,8 @@ TEST_F(Pace, NestedScalesMultiplyForDeltasAndFixedSteps) {
     int steps = 0;
     nested.spawn([&]() -> Task<> {
         const Duration delta = co_await frame_delta();
+        const float in_seconds = co_await frame_seconds();
+        EXPECT_EQ(in_seconds, seconds(delta));
         EXPECT_EQ(delta, 40ms);
         for (;; ++steps) co_await fixed_step();
     });

@@ -32,6 +32,10 @@ TEST_F(Batches, ReportProgressAndCountFailuresAsFinished) {
     tick_until([&] { return batch.finished() == 3; });
     EXPECT_EQ(batch.fraction(), 0.75F);
     EXPECT_FALSE(batch.done());
+
+    const Batch<Note> loaded = assets->load_all<Note>({"good"});
+    EXPECT_FLOAT_EQ(fraction_of(batch, loaded), 0.8F);
+    EXPECT_EQ(fraction_of(assets->load_all<Note>({}), loaded), 1);
     files->gate.open();
     EXPECT_TRUE(failed_with(runtime.wait(batch), ErrorCode::not_found, "missing", "1 more"));
     EXPECT_TRUE(batch[0].result());

@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 
 #include <hitchless/core/buffer.hpp>
 #include <hitchless/core/future.hpp>
@@ -33,5 +35,10 @@ Future<Buffer> read_file(Runtime& runtime, std::string path, ReadOptions options
 /// The same read on the calling thread, for code that already runs on a worker.
 Result<Buffer> read_file_blocking(const std::string& path, ReadOptions options = {},
                                   BufferAllocator& allocator = heap_allocator());
+
+/// Replaces a file whole or not at all, as `AtomicFile` does, and makes its missing folders. It
+/// blocks until the file is on the disk, so call it on a worker or in a tool.
+Result<> write_file_blocking(const std::string& path, std::span<const std::byte> bytes);
+Result<> write_file_blocking(const std::string& path, std::string_view text);
 
 }  // namespace hitchless

@@ -95,6 +95,16 @@ private:
     std::shared_ptr<detail::BatchState> state_;
 };
 
+/// One progress figure for batches of several types, in which each counts by its size.
+template <class... T>
+float fraction_of(const Batch<T>&... batches) {
+    if ((batches.done() && ...)) return 1;
+    const float sum = ((batches.fraction() * static_cast<float>(batches.size())) + ...);
+    const float mean = sum / static_cast<float>((batches.size() + ...));
+    constexpr float nearly_one = 0x1.fffffep-1F;
+    return mean < nearly_one ? mean : nearly_one;
+}
+
 template <class T>
 class Batch<T>::Awaiter {
 public:
