@@ -87,6 +87,8 @@ private:
     Duration patience_;
     Permits uploads_{4};  // Each holds a whole save in memory.
     std::unordered_map<std::string, std::vector<Answer<>>> waiting_;
+    /// By slot, how many reads have given the game a change from the server.
+    std::unordered_map<std::string, std::uint64_t> news_given_;
     Lanes lanes_;
 };
 

@@ -107,15 +107,18 @@ Future<CloudSave> Cloud::read(std::string_view slot) {
 }
 
 Task<Result<CloudSave>> Cloud::read_newest(std::string slot, std::shared_ptr<Finding> to_accept) {
-    for (int round = 0;; ++round) {
+    for (int round = 0;;) {
+        const std::uint64_t given_before = news_given_[slot];
         Result<LocalCopy> local = co_await ask(slot, local_copy_of);
         if (!local) co_return co_await read_unchecked(slot, local.error());
         if (!local->save && !is_lost(local->save)) co_return fail(local->save.error());
 
         auto examining = examine(local->status, Purpose::read);
         Result<Finding> found = co_await std::move(examining);
+        // What another read has given meanwhile may be newer, and must not be followed by this.
+        if (found && news_given_[slot] != given_before) continue;
         if (found && found->verdict == Verdict::outdated) {
-            if (round < 3) continue;
+            if (++round <= 3) continue;
             found = fail(ErrorCode::io, named("save", slot) + " keeps changing");
         }
         if (!found) {
@@ -134,6 +137,7 @@ Task<Result<CloudSave>> Cloud::read_newest(std::string slot, std::shared_ptr<Fin
             co_return in_state(std::move(local->save),
                                changed ? SaveState::queued : SaveState::synced);
         }
+        ++news_given_[slot];
         *to_accept = std::move(*found);
         if (to_accept->verdict == Verdict::removed) {
             co_return fail(ErrorCode::not_found, named("save", slot) + " was removed elsewhere");

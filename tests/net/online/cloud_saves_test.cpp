@@ -93,6 +93,27 @@ TEST_F(CloudSaving, AReadThatGivesUpGivesNothingOlderThanAnotherHasGivenMeanwhil
     EXPECT_EQ(get(slow).data.text(), "new");
 }
 
+TEST_F(CloudSaving, ReadsThatEndTogetherNeverGiveANewerSaveAndThenAnOlder) {
+    std::vector<const Call*> held;
+    std::vector<std::string> given;
+    laptop.line->holds_reply = [&](const Call& call) {
+        if (call.method != "read_save" || !given.empty()) return false;
+        if (held.empty() || (held.size() == 1 && held[0] != &call)) held.push_back(&call);
+        return held.size() == 1;
+    };
+    const auto start_reading = [&] {
+        laptop->saves().read("a").then(
+            [&](const Result<CloudSave>& save) { given.emplace_back(save.value().data.text()); });
+    };
+    upload(desk, "older");
+    start_reading();
+    tick_until([&] { return held.size() == 1; });
+    upload(desk, "newer");
+    start_reading();
+    tick_until([&] { return given.size() == 2; });
+    EXPECT_EQ(given.back(), "newer");
+}
+
 TEST_F(CloudSaving, AFreshInstallWhoseReadFailsSeesAnErrorAndOverwritesNothing) {
     upload(desk, "100 hours");
     for (const ErrorCode code : {ErrorCode::offline, ErrorCode::not_found}) {
