@@ -10,7 +10,9 @@ namespace hitchless::detail {
 class NetworkLane {
 public:
     NetworkLane(Dispatcher& dispatcher, asio::io_context& network)
-        : inbox_(dispatcher.to_network), listener_(dispatcher.network_doorbell, network, [this] {
+        : inbox_(dispatcher.to_network),
+          listener_(dispatcher.network_doorbell, network, [this, &dispatcher] {
+              dispatcher.answer_network_doorbell();
               in_order(inbox_.take(), &Job::run_on_worker);
           }) {}
 

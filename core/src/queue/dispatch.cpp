@@ -23,7 +23,7 @@ void submit_to_network(Dispatcher& dispatcher, Job& job) noexcept {
     if (dispatcher.to_network.push(job) == Pushed::refused) {
         job.abandon_on_worker();
     } else {
-        dispatcher.network_doorbell.ring();
+        dispatcher.wake_network();
     }
 }
 

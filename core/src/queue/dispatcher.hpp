@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <memory>
 #include <thread>
 #include <utility>
@@ -33,6 +34,26 @@ public:
     /// Whether jobs are waiting that no worker has been free to look at. Only a hint.
     bool workers_busy() const noexcept { return latch_.ringing(); }
 
+    /// Any thread. The network thread will look for jobs after this call, or, if it comes from
+    /// inside a tick, after that tick: it would otherwise wake for each request, at the tick's
+    /// cost.
+    void wake_network() noexcept {
+        if (on_main_thread(*this) && network_wake_up_ != WakeUp::at_once) {
+            network_wake_up_ = WakeUp::owed;
+        } else if (network_latch_.press()) {
+            network_doorbell.ring();
+        }
+    }
+
+    /// The network thread, before it looks for jobs.
+    void answer_network_doorbell() noexcept { network_latch_.answer(); }
+
+    /// Main thread, around each tick.
+    void hold_network_wake_ups() noexcept { network_wake_up_ = WakeUp::held; }
+    void release_network_wake_ups() noexcept {
+        if (std::exchange(network_wake_up_, WakeUp::at_once) == WakeUp::owed) wake_network();
+    }
+
     MainQueue to_main;
     Inbox<Job> to_workers;
     Inbox<Job> to_network;
@@ -45,8 +66,12 @@ public:
     std::atomic<std::thread::id> main_thread;
 
 private:
+    enum class WakeUp : std::uint8_t { at_once, held, owed };
+
     std::shared_ptr<ProfilerHook> profiler_;
     BellLatch<> latch_;
+    BellLatch<> network_latch_;
+    WakeUp network_wake_up_ = WakeUp::at_once;  ///< Main thread.
 };
 
 }  // namespace hitchless::detail

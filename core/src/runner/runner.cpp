@@ -17,6 +17,7 @@ Runner::Runner(Dispatcher& dispatcher, const RuntimeOptions& options)
 void Runner::tick(Duration delta, Resumes resumes) {
     if (std::exchange(ticking_, true)) misuse("tick() was called from inside a tick");
     dispatcher_.main_thread.store(std::this_thread::get_id(), std::memory_order_relaxed);
+    dispatcher_.hold_network_wake_ups();
     ProfilerHook* const profiler = dispatcher_.profiler();
     const ProfileZone whole_tick(profiler, "tick");
     budget_.begin_tick();
@@ -42,6 +43,7 @@ void Runner::tick(Duration delta, Resumes resumes) {
     run_phase("end of frame",
               [&](Schedule& schedule) { resume_all(schedule.end_of_frame_waiters); });
     notify_all(after_tick_);
+    dispatcher_.release_network_wake_ups();
     ticking_ = false;
 }
 
