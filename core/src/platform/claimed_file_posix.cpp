@@ -34,7 +34,9 @@ public:
 
 #ifdef __linux__
     void start_sync() noexcept override {
-        sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
+        // This also gives back the pages that were written earlier. They are faster to reuse than
+        // fresh ones, and a large file then pushes nothing of the game's out of the page cache.
+        posix_fadvise(descriptor_, 0, 0, POSIX_FADV_DONTNEED);
     }
 #endif
 

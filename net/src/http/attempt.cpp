@@ -85,8 +85,9 @@ void HttpAttempt::set_connection(const HttpOptions& options, HttpLane lane, cons
     set(CURLOPT_ERRORBUFFER, detail_.data());
     set(CURLOPT_USERAGENT, options.user_agent.c_str());
     // It is allocated for each request, and freeing 64 KiB or more makes glibc tidy its whole heap.
+    // One read may also inflate a thousandfold, and a paused transfer can hold only 64 MB of that.
     // A reused handle that still has its buffer refuses this, which does no harm.
-    curl_easy_setopt(handle(), CURLOPT_BUFFERSIZE, lane == HttpLane::bulk ? 256L << 10 : 48L << 10);
+    curl_easy_setopt(handle(), CURLOPT_BUFFERSIZE, 48L << 10);
     set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     if (options.proxy) {
         set(CURLOPT_PROXY, options.proxy->c_str());

@@ -91,8 +91,9 @@ private:
     }
 
     void ask() {
-        DownloadReceiver::Start start{file_->size(), file_->validator(), *request_.max_bytes,
-                                      !target_.sha256.empty(), may_resume_};
+        DownloadReceiver::Start start{file_->size(),       file_->validator(),
+                                      *request_.max_bytes, !target_.sha256.empty(),
+                                      may_resume_,         target_.path};
         receiver_ = std::make_shared<DownloadReceiver>(std::move(start), client().buffers,
                                                        progress_, [this] { queue(); });
         HttpRequest request = request_;

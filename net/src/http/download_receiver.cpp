@@ -56,6 +56,9 @@ Result<> DownloadReceiver::on_head(StreamHead head) {
             "the server gives no length, so only DownloadOptions::sha256 could tell a whole "
             "file from one that was cut off");
     }
+    if (!position_.has_hash) {
+        if (Result<> file = check_not_a_page(head, position_.path); !file) return file;
+    }
     if (head.status == 206) return continue_with(head);
     if (head.status == 200 || head.status == 203) return begin_with(head);
     return fail(Error::from_status(

@@ -20,6 +20,7 @@ public:
         std::uint64_t max_bytes = 0;
         bool has_hash = false;
         bool may_resume = true;
+        std::string path;
     };
 
     /// What has happened since the worker last looked, in this order.

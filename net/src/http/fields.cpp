@@ -98,4 +98,18 @@ Error over_the_size_limit(std::uint64_t max_bytes) {
                                       " bytes (HttpRequest::max_bytes)"};
 }
 
+Result<> check_not_a_page(const HttpHead& head, std::string_view name) {
+    const std::string_view type = head.headers.find("Content-Type").value_or("");
+    if (head.status != 200 ||
+        !equal_ignoring_case(without_blanks(type.substr(0, type.find(';'))), "text/html")) {
+        return {};
+    }
+    const std::string_view path = name.substr(0, name.find('?'));
+    const std::string_view extension = path.substr(path.rfind('.') + 1);
+    if (equal_ignoring_case(extension, "html") || equal_ignoring_case(extension, "htm")) return {};
+    return fail(Error::from_status(head.status,
+                                   "a web page (Content-Type: text/html) came in place of the "
+                                   "file; the network may want a sign-in"));
+}
+
 }  // namespace hitchless::detail

@@ -33,6 +33,10 @@ Result<> check_field(std::string_view name, std::string_view value);
 /// Refuses a method or a header that would change the meaning of the bytes around it.
 Result<> check_request(const HttpRequest& request);
 
+/// Refuses a web page in place of the file with the URL or path `name`. It is a network's sign-in
+/// page, or what a host sends for any name that it lacks.
+Result<> check_not_a_page(const HttpHead& head, std::string_view name);
+
 Error over_the_size_limit(std::uint64_t max_bytes);
 
 }  // namespace hitchless::detail

@@ -140,20 +140,6 @@ void start_file_transfer(std::shared_ptr<Scheduler> scheduler, Ref<Order> order)
     FileTransfer::start(std::make_shared<FileTransfer>(std::move(scheduler), std::move(order)));
 }
 
-Result<> check_not_a_page(const StreamHead& head, std::string_view url) {
-    const std::string_view type = head.headers.find("Content-Type").value_or("");
-    if (head.status != 200 ||
-        !equal_ignoring_case(without_blanks(type.substr(0, type.find(';'))), "text/html")) {
-        return {};
-    }
-    const std::string_view path = url.substr(0, url.find('?'));
-    const std::string_view extension = path.substr(path.rfind('.') + 1);
-    if (equal_ignoring_case(extension, "html") || equal_ignoring_case(extension, "htm")) return {};
-    return fail(Error::from_status(head.status,
-                                   "a web page (Content-Type: text/html) came in place of the "
-                                   "file; the network may want a sign-in"));
-}
-
 void describe(Arrival& arrival, const StreamHead& head) {
     arrival.etag = head.headers.find("ETag").value_or("");
     if (!check_field("If-None-Match", arrival.etag)) arrival.etag.clear();

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "http/fields.hpp"
 #include "remote/scheduler.hpp"
 
 namespace hitchless::detail::remote {

@@ -29,10 +29,6 @@ void start_range_transfer(std::shared_ptr<Scheduler> scheduler, std::vector<Ref<
 /// Notes the ETag of `head`, and whether its body may be cached.
 void describe(Arrival& arrival, const StreamHead& head);
 
-/// Refuses a web page in place of the file at `url`. It is a network's sign-in page, or what a
-/// host sends for any name that it lacks.
-Result<> check_not_a_page(const StreamHead& head, std::string_view url);
-
 /// The cause alone.
 Error pack_was_replaced();
 

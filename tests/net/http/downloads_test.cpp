@@ -327,6 +327,27 @@ TEST_F(CutDownloads, SurviveWhateverACrashLeaves) {
     }
 }
 
+TEST_F(Downloads, NeverPutASignInPageInAFilesPlace) {
+    const ScriptedServer portal(always(
+        ScriptedReply::of(200, "<p>Sign in", {{"Content-Type", "text/html; charset=utf-8"}})));
+    folder.write("level.pack", "old");
+    EXPECT_TRUE(failed_with(download(portal.url("/level")), ErrorCode::status, "web page"));
+    EXPECT_TRUE(left_only("old"));
+
+    path = folder.path("news.HTML");
+    EXPECT_TRUE(succeeded(download(portal.url("/news"))));
+}
+
+TEST_F(Downloads, TakeABodyThatInflatesAThousandfold) {
+    constexpr std::uintmax_t size = 150'000'000;
+    const Nginx nginx("gzip_static always;");
+    const std::string pack =
+        "head -c " + std::to_string(size) + " /dev/zero | gzip >'" + nginx.root() + "/zeros.gz'";
+    ASSERT_EQ(std::system(pack.c_str()), 0);
+    ASSERT_TRUE(succeeded(download(nginx.url("/zeros", Protocol::plain), {.sync = false})));
+    EXPECT_EQ(std::filesystem::file_size(path), size);
+}
+
 TEST_F(CutDownloads, GiveTheOriginalBytesOfAGzippedBody) {
     const std::string plain = nginx.write("gzip/level", bytes);
     ASSERT_EQ(std::system(("gzip " + plain).c_str()), 0);
