@@ -23,7 +23,8 @@ public:
     virtual Result<> write(std::uint64_t offset, std::span<const std::byte> bytes) = 0;
     virtual Result<> truncate(std::uint64_t size) = 0;
 
-    /// Starts writing to the disk, where the system can, so that `sync` has less to wait for.
+    /// Starts writing to the disk, where the system can, so that `sync` has less to wait for and
+    /// memory holds little of the file.
     virtual void start_sync() noexcept {}
 
     /// Makes the contents, but not the name, outlast a power cut.

@@ -109,7 +109,7 @@ void PartialFile::account_for(std::span<const std::byte> block) {
 Result<> PartialFile::append(std::span<const std::byte> block) {
     const std::uint64_t offset = size();
     account_for(block);
-    if (target_.sync && offset - syncing_up_to_ >= download_stride) {
+    if (offset - syncing_up_to_ >= download_stride) {
         data_->start_sync();
         syncing_up_to_ = offset;
     }
