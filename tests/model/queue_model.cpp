@@ -45,18 +45,19 @@ rl::memory_order checked(std::memory_order order) {
 template <class T>
 class CheckedAtomic {
 public:
-    explicit CheckedAtomic(T value) { value_($).store(value, rl::mo_relaxed); }
+    explicit CheckedAtomic(T value) { value_(RL_INFO).store(value, rl::mo_relaxed); }
 
-    T load(std::memory_order order) const { return value_($).load(checked(order)); }
+    T load(std::memory_order order) const { return value_(RL_INFO).load(checked(order)); }
     T exchange(T value, std::memory_order order) {
-        return value_($).exchange(value, checked(order));
+        return value_(RL_INFO).exchange(value, checked(order));
     }
     bool compare_exchange_strong(T& expected, T value, std::memory_order order) {
-        return value_($).compare_exchange_strong(expected, value, checked(order));
+        return value_(RL_INFO).compare_exchange_strong(expected, value, checked(order));
     }
     bool compare_exchange_weak(T& expected, T value, std::memory_order success,
                                std::memory_order failure) {
-        return value_($).compare_exchange_weak(expected, value, checked(success), checked(failure));
+        return value_(RL_INFO).compare_exchange_weak(expected, value, checked(success),
+                                                     checked(failure));
     }
 
 private:
@@ -78,13 +79,13 @@ namespace {
 
 struct Mailroom {
     Pushed send(unsigned number) {
-        items.at(number).payload($) = 1 << number;
+        items.at(number).payload(RL_INFO) = 1 << number;
         return inbox.push(items.at(number));
     }
 
     void receive(Inbox<Item>::Batch batch) {
         while (!batch.empty()) {
-            const int payload = batch.pop_newest().payload($);
+            const int payload = batch.pop_newest().payload(RL_INFO);
             RL_ASSERT((received & payload) == 0);
             received |= payload;
         }
@@ -113,11 +114,11 @@ struct ItemsArriveOnceAndWhole : rl::test_suite<ItemsArriveOnceAndWhole, 3>, Mai
 struct TheRefusedSeeTheShutdown : rl::test_suite<TheRefusedSeeTheShutdown, 3>, Mailroom {
     void thread(unsigned number) {
         if (number == consumer) {
-            shut_down($) = true;
+            shut_down(RL_INFO) = true;
             return receive(inbox.close());
         }
         if (send(number) != Pushed::refused) return;
-        RL_ASSERT(shut_down($));
+        RL_ASSERT(shut_down(RL_INFO));
         refused |= 1 << number;
     }
 
@@ -147,17 +148,17 @@ struct ASleeperIsWokenOnce : rl::test_suite<ASleeperIsWokenOnce, 3>, Mailroom {
 /// work stands for an opened throttle or a queued job, and is read with no ordering of its own.
 struct NoWorkIsLeftUnrung : rl::test_suite<NoWorkIsLeftUnrung, 2> {
     void before() {
-        work($).store(false, rl::mo_relaxed);
+        work(RL_INFO).store(false, rl::mo_relaxed);
         latch.press();
     }
 
     void thread(unsigned number) {
         if (number == 0) {
-            work($).store(true, rl::mo_relaxed);
+            work(RL_INFO).store(true, rl::mo_relaxed);
             rang_again = latch.press();
         } else {
             latch.answer();
-            found = work($).load(rl::mo_relaxed);
+            found = work(RL_INFO).load(rl::mo_relaxed);
         }
     }
 

@@ -5,10 +5,10 @@
 #include <cstdio>
 #include <thread>
 
+#include "harness.hpp"
+
 namespace bench {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 void compute(std::size_t iterations) {
     static volatile std::uint64_t kept = 1;
