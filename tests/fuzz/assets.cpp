@@ -45,7 +45,9 @@ std::string rewrite_png(std::string_view file, std::string (*change)(std::string
 
 /// stb leaves Apple's variant unconverted, and does not mask a grey colour key to its depth.
 bool stb_is_wrong_about(std::string_view file) {
-    const detail::image::Png png = *detail::image::read_chunks(unsigned_bytes(file), small_images);
+    const auto chunks = detail::image::read_chunks(unsigned_bytes(file), small_images);
+    if (!chunks) return true;  // It has turned into another format.
+    const detail::image::Png& png = *chunks;
     const bool grey_key =
         png.colour_type == detail::image::ColourType::grey && png.transparency.size() == 2;
     return png.apple || (grey_key && png.transparency[1] >> png.depth != 0);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "assets/record.hpp"
+#include "assets/record_table.hpp"
 
 namespace hitchless::detail {
 namespace {
@@ -74,6 +75,28 @@ std::optional<Error> refuse_dependency(const Record& parent, const Record& child
     if (!chain) return std::nullopt;
     return Error(ErrorCode::invalid_argument,
                  "dependency cycle: " + *chain + " -> " + child.path());
+}
+
+std::optional<Error> refuse_held_cycle(const Record& parent, const Record& child,
+                                       const RecordTable& table) {
+    std::unordered_map<const Record*, const Record*> held_by{{&child, nullptr}};
+    std::vector<const Record*> frontier{&child};
+    while (!frontier.empty() && !held_by.contains(&parent)) {
+        const Record* holder = frontier.back();
+        frontier.pop_back();
+        const auto visit = [&](const Record* held) {
+            if (held != nullptr && held_by.emplace(held, holder).second) frontier.push_back(held);
+        };
+        for (const Dependency& dependency : holder->relations.children)
+            visit(dependency.child.get());
+        for (const auto& [kind, path] : holder->relations.made_from) visit(table.find(*kind, path));
+    }
+    if (!held_by.contains(&parent)) return std::nullopt;
+    std::string chain = child.path();
+    for (const Record* link = &parent; link != nullptr; link = held_by[link]) {
+        chain.insert(0, link->path() + " -> ");
+    }
+    return Error(ErrorCode::invalid_argument, "dependency cycle: " + chain);
 }
 
 double progress_of(const Record& record) {

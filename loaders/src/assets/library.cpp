@@ -109,6 +109,10 @@ Demand Library::request(const std::shared_ptr<Kind>& kind, std::string_view path
     Record* const parent = running_stage();
     if (parent != nullptr) {
         if (const auto error = refuse_dependency(*parent, *record)) return refuse(*error);
+        if (has_reloaded_ && !hot_reload_) {
+            if (const auto error = refuse_held_cycle(*parent, *record, table_))
+                return refuse(*error);
+        }
         has_dependencies_ = true;
     }
 

@@ -47,6 +47,7 @@ public:
     const std::shared_ptr<Dispatcher>& dispatcher() const noexcept { return workshop_->dispatcher; }
     const Mount* mounts() const noexcept { return mounts_.get(); }
     bool hot_reload() const noexcept { return hot_reload_; }
+    void note_reload() noexcept { has_reloaded_ = true; }
     Scope& stages() noexcept { return stages_; }
     Cache& cache() noexcept { return cache_; }
     WorkOrder work_order(const Kind& kind) const;
@@ -74,6 +75,7 @@ private:
     bool hot_reload_;
     bool closed_ = false;
     bool has_dependencies_ = false;
+    bool has_reloaded_ = false;
     std::shared_ptr<Workshop> workshop_;
     std::shared_ptr<Mount> mounts_;
     std::unordered_map<const AssetType*, std::shared_ptr<Kind>> kinds_;

@@ -121,6 +121,11 @@ void Record::settle_dependencies(const Box* value) {
     }
     if (library_->hot_reload()) {
         relations.old_children.splice(relations.old_children.end(), relations.children);
+    } else if (value != nullptr) {
+        relations.made_from.clear();
+        for (const Dependency& dependency : relations.children) {
+            relations.made_from.emplace_back(dependency.child->kind_, dependency.child->path());
+        }
     }
     relations.children.clear();
 }
@@ -133,6 +138,7 @@ void Record::reload() {
         library_->unlist(*this);
         return evict();
     }
+    library_->note_reload();
     stop();
     settle_dependencies(nullptr);
     start();

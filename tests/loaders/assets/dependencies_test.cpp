@@ -36,6 +36,23 @@ TEST_F(Dependencies, ACycleFailsAndNamesTheChain) {
         failed_with(runtime.wait(from_every_side), ErrorCode::invalid_argument, "cycle", "2 more"));
 }
 
+TEST_F(Dependencies, AReloadCannotMakeAssetsHoldEachOther) {
+    write("a", "+b");
+    write("b", "+c");
+    write("c", "");
+    write("new", "+a");
+    const Result<Asset<Group>> a = finish(assets->load<Group>("a"));
+    for (const auto& [edit, chain] :
+         {std::pair("+a", "a -> b -> c -> a"), {"+new", "a -> b -> c -> new -> a"}}) {
+        logged.clear();
+        write("c", edit);
+        assets->reload("c");
+        tick_until([&] { return !logged.empty(); });
+        EXPECT_THAT(logged, ElementsAre(HasSubstr(chain)));
+        EXPECT_THAT(a.value()->groups.at(0)->groups.at(0)->groups, IsEmpty());
+    }
+}
+
 TEST_F(Dependencies, AFailureNamesTheWayToIt) {
     write("level", "+atlas");
     write("atlas", "image");
